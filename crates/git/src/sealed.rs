@@ -45,8 +45,11 @@ pub(crate) fn read(
     }
     let _scratch = if needs(Need::IndexCopy) { use_index_copy(&mut runner)? } else { None };
     let mut args: Vec<&str> = args.iter().map(String::as_str).collect();
+    let at = behaviour.after_verb;
+    if needs(Need::DefaultRevision) {
+        args.splice(at..at, ["--default", "HEAD"]);
+    }
     if needs(Need::PlainDiffs) {
-        let at = behaviour.after_verb;
         args.splice(at..at, ["--no-ext-diff", "--no-textconv"]);
     }
     runner.run(subcommand, &args)

@@ -26,7 +26,7 @@ pub(super) const COMMANDS: &[Command] = &[
     Command { name: "show", ..LOGS },
     Command {
         name: "diff",
-        own_options: &[plain("cached staged merge-base no-index 0 1|base 2|ours 3|theirs")],
+        own_options: &[plain("cached staged merge-base no-index oneline 0 1|base 2|ours 3|theirs")],
         needs: &[Need::PlainDiffs, Need::NoDrivers, Need::IndexCopy],
         ..DIFFS
     },
@@ -51,7 +51,7 @@ pub(super) const COMMANDS: &[Command] = &[
         own_options: &[plain(
             "objects objects-edge object-names no-commit-header header timestamp quiet abbrev?
              disk-usage? missing? filter? use-bitmap-index unpacked indexed-objects bisect-all
-             bisect-vars in-commit-order",
+             bisect-vars in-commit-order color?",
         )],
         ..WALKS
     },
@@ -61,6 +61,7 @@ pub(super) const COMMANDS: &[Command] = &[
             plain("s|summary n|numbered e|email c|committer w?"),
             plain("group=").taking(Role::Format),
         ],
+        needs: &[Need::DefaultRevision],
         ..WALKS
     },
     Command {

@@ -79,6 +79,8 @@ pub(crate) enum Need {
     NoDrivers,
     /// Give it a copy of the index, which it refreshes even when told to take no lock.
     IndexCopy,
+    /// Name `HEAD` as the default revision. Away from a terminal it would read standard input.
+    DefaultRevision,
     /// Override no setting, since it prints them and acts on none.
     RealSettings,
 }

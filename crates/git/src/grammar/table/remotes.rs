@@ -98,6 +98,7 @@ pub(super) const COMMANDS: &[Command] = &[
         syntax: Syntax::OptionsFirst,
         operands: &[REPOSITORY, TEXT],
         effects: &[FETCH],
+        takes_dashed_operands: true,
         ..USUAL
     },
     Command {
