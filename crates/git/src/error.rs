@@ -7,7 +7,7 @@ pub enum Error {
     #[error("gitsworn needs git 2.39 or later, and found `{found}`")]
     TooOld { found: String },
     /// Git ran and failed. `code` is `None` if a signal ended it.
-    #[error("`git {subcommand}` {}{}{message}", ending(*code), if message.is_empty() { "" } else { ": " })]
+    #[error("`git {subcommand}` {}", ending(*code, message))]
     Failed { subcommand: String, code: Option<i32>, message: String },
     /// The command was not started.
     #[error("{0}")]
@@ -18,6 +18,10 @@ pub enum Error {
     IndexCopy(#[source] io::Error),
 }
 
-fn ending(code: Option<i32>) -> String {
-    code.map_or("was ended by a signal".into(), |code| format!("failed with exit code {code}"))
+fn ending(code: Option<i32>, message: &str) -> String {
+    let how = match code {
+        Some(code) => format!("failed with exit code {code}"),
+        None => "was ended by a signal".to_owned(),
+    };
+    if message.is_empty() { how } else { format!("{how}: {message}") }
 }

@@ -91,7 +91,8 @@ pub(super) const COMMANDS: &[Command] = &[
     Command {
         name: "ls-remote",
         own_options: &[
-            plain("h|heads b|branches t|tags refs q|quiet get-url exit-code symref o|server-option="),
+            plain("h|heads b|branches t|tags refs q|quiet get-url exit-code symref"),
+            plain("o|server-option="),
             plain("sort=").taking(Role::Format),
             runs_program("upload-pack= exec="),
         ],
