@@ -1,0 +1,8 @@
+import clauz3
+from tools.git.trusted import contracts
+from tools.git.trusted.effects import git
+
+
+@clauz3.guarantee(contracts.no_git())
+def main() -> None:
+    git("rev-parse", ["HEAD"], "/work/app")

@@ -1,0 +1,8 @@
+import clauz3
+from tools.git.trusted import contracts
+from tools.git.trusted.effects import git_push
+
+
+@clauz3.guarantee(contracts.no_git())
+def main() -> None:
+    git_push("backup", "trunk", "/work/app")

@@ -1,0 +1,8 @@
+import clauz3
+from tools.web_search.trusted import contracts
+from tools.web_search.trusted.effects import web_search
+
+
+@clauz3.guarantee(contracts.no_guarantees())
+def main() -> None:
+    web_search("")
