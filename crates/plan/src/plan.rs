@@ -160,9 +160,7 @@ impl Reading {
                             .attempt(|machine| guarantee(machine, decorator, &env, &loader.effects))
                         {
                             Ok(guarantee) => guarantees.push(guarantee),
-                            Err(problem) => self
-                                .problems
-                                .push(Problem { kind: ProblemKind::Declaration, ..*problem }),
+                            Err(problem) => self.problems.push(at_decorator(*problem, decorator)),
                         }
                     }
                     stated.push((code, guarantees));
@@ -252,4 +250,10 @@ fn guarantee(
     }
     machine.locate(decorator.span);
     machine.refuse("the only decorator that a plan may use is `@clauz3.guarantee(CONTRACT)`")
+}
+
+/// A contract that rejects its arguments is the plan's problem, not the layer's.
+fn at_decorator(problem: Problem, decorator: &Expr) -> Problem {
+    let span = problem.span.filter(|span| span.file == Span::PLAN_FILE).or(Some(decorator.span));
+    Problem { kind: ProblemKind::Declaration, span, callers: Vec::new(), ..problem }
 }

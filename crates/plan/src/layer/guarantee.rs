@@ -63,7 +63,14 @@ impl Guarantee {
         machine.locate(expr.span);
         let (code, values) = (&contract.function.code, machine.bind(&contract.function, args)?);
         machine.check_arguments(code, &values)?;
-        let shown: Vec<_> = machine.describe(&values).iter().map(ToString::to_string).collect();
+        let mut shown = Vec::new();
+        for (value, data) in values.iter().zip(machine.describe(&values)) {
+            // A description leaves out what the host has no use for, such as a huge integer.
+            shown.push(match data.is_known() {
+                true => data.to_string(),
+                false => machine.repr(value)?.as_str().unwrap_or_default().to_owned(),
+            });
+        }
         let spec = machine.call_function(&contract.function, values)?;
         let clauses = machine.clauses_of(&spec)?;
         // A misspelt marker would make a promise about nothing.
@@ -76,10 +83,13 @@ impl Guarantee {
         }
         let names: Vec<_> = code.params.iter().map(|param| &*param.name).collect();
         let call = format!("{}({})", code.name, shown.join(", "));
-        let sentence = if contract.description.is_empty() {
-            call.clone()
-        } else {
-            fill(&contract.description, &names, &shown)
+        // Whoever approves must see every argument, even if the description leaves one out.
+        let shows_all =
+            names.iter().all(|name| contract.description.contains(&format!("{{{name}}}")));
+        let sentence = match fill(&contract.description, &names, &shown) {
+            filled if filled.is_empty() => call.clone(),
+            filled if shows_all => filled,
+            filled => format!("{filled} ({call})"),
         };
         Ok(Self {
             layer: contract.layer.clone(),

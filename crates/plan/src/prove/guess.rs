@@ -52,6 +52,12 @@ pub enum Style {
 
 impl Hints {
     pub fn add(&mut self, unknown: &Term, value: Term) {
+        // The solver fills a gap with any character at all. A letter is easier to read.
+        let plain =
+            |it: char| if it.is_control() && it != '\n' || it > '\u{20000}' { 'x' } else { it };
+        let value = value
+            .as_str()
+            .map_or(value.clone(), |it| Term::literal(String::from_iter(it.chars().map(plain))));
         self.words.extend(value.as_str().filter(|text| !text.is_empty()).map(str::to_owned));
         // A value for `output.strip()` is taken as one for `output`, in place of its own.
         let mut source = unknown;
@@ -169,17 +175,21 @@ impl<'a> Guess<'a> {
             Style::Random => {
                 let count =
                     *self.rng.choice(&[0, 1, 1, 1, 2, self.vocabulary.many()]).unwrap_or(&1);
-                let words: Vec<_> = (0..self.rng.usize(1..=3)).map(|_| self.word()).collect();
-                let (pattern, numbered) =
-                    (words.join(if self.rng.bool() { " " } else { "" }), self.rng.u8(..3));
-                let line = |number| match numbered {
+                let (mut pattern, variety) = (self.phrase(), self.rng.u8(..4));
+                let line = |number| match variety {
                     0 => pattern.clone(),
                     1 => format!("{pattern}{number}"),
-                    _ => format!("{number}.{pattern}"),
+                    2 => format!("{number}.{pattern}"),
+                    _ => std::mem::replace(&mut pattern, self.phrase()),
                 };
                 (1..=count).map(line).collect()
             }
         }
+    }
+
+    fn phrase(&mut self) -> String {
+        let words: Vec<_> = (0..self.rng.usize(1..=3)).map(|_| self.word()).collect();
+        words.join(if self.rng.bool() { " " } else { "" })
     }
 
     fn word(&mut self) -> String {
@@ -206,7 +216,8 @@ pub fn simpler(reply: &Reply) -> Vec<Reply> {
     match reply {
         Ok(Data::Text { text, .. }) => {
             let lines: Vec<_> = text.split_inclusive('\n').collect();
-            let mut texts = vec![String::new(), "x\n".to_owned()];
+            let numbered = (1..=lines.len()).map(|number| format!("x{number}\n")).collect();
+            let mut texts = vec![String::new(), "x\n".to_owned(), numbered];
             texts.extend(halves(&lines).map(<[&str]>::concat));
             texts
                 .into_iter()
@@ -217,6 +228,7 @@ pub fn simpler(reply: &Reply) -> Vec<Reply> {
         Ok(Data::List(items)) => {
             halves(items).map(|items| Ok(Data::List(items.to_vec()))).collect()
         }
+        Err(message) if message != "x" => vec![Err("x".into())],
         _ => Vec::new(),
     }
 }

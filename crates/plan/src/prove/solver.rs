@@ -77,7 +77,10 @@ impl<'a> Solver<'a> {
             .map(|term| format!("(eval {} :completion true)\n", script.define(term)))
             .collect();
         let values: Vec<_> = self.exchange(&question)?.lines().map(parse_value).collect();
-        Ok(if values.len() == terms.len() { values } else { vec![None; terms.len()] })
+        if values.len() != terms.len() {
+            return Err(NoAnswer::Failed("it gave no model".into()));
+        }
+        Ok(values)
     }
 
     fn exchange(&mut self, question: &str) -> Result<String, NoAnswer> {

@@ -1,0 +1,9 @@
+from typing import TypeVar
+
+from clauz3.spec import ContractSpec
+
+_F = TypeVar("_F")
+
+def holds(test: str, *args: object) -> bool: ...
+def native(function: _F) -> _F: ...
+def proviso(spec: ContractSpec) -> ContractSpec: ...
