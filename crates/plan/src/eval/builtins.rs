@@ -105,6 +105,15 @@ impl Machine<'_> {
             _ if class_named(name).is_some() && given.keywords.is_empty() => {
                 self.new_exception(name, given.positional)
             }
+            "_column" => match &given.positional[0] {
+                list @ Value::Container(Kind::List, _) => Ok(list.clone()),
+                // It cannot be suspended, so its effects would come before their turn.
+                Value::Generator(_) => self.refuse(
+                    "a generator is supported only as the first argument of `zip()`; make it a \
+                     list first",
+                ),
+                other => self.convert("list", other),
+            },
             "gitsworn.holds" => self.holds(given),
             _ => self.declare(name, given),
         }
@@ -149,6 +158,7 @@ impl Machine<'_> {
     }
 
     fn parse_number(&mut self, is_int: bool, text: &Term) -> Eval {
+        self.scan(text)?;
         let known = text.as_str().map(|known| known.trim_matches(is_space));
         if known.is_some_and(|known| {
             known.len() >= INT_DIGITS && known.bytes().all(|it| b"+-_0123456789".contains(&it))
@@ -182,7 +192,7 @@ impl Machine<'_> {
 
     fn round(&mut self, given: &Given) -> Eval {
         match self.take(given, ["number", "ndigits"], 1)? {
-            [number @ Value::Int(_), Value::None] => Ok(number.clone()),
+            [number @ (Value::Int(_) | Value::Bool(_)), Value::None] => self.convert("int", number),
             [Value::Float(number), Value::None] => self.whole(number.map(f64::round_ties_even)),
             [Value::Float(number), Value::Int(places)]
                 if matches!(places.as_i64(), Some(0..=300)) =>

@@ -238,9 +238,8 @@ impl Machine<'_> {
         }
         let env = Env { function: self.label(), ..Env::top(frame) };
         self.control.call_depth += 1;
-        let result = deeper(|| {
-            self.catching(Jump::Return(env.function), |this| this.exec_block(&code.body, &env))
-        });
+        let result =
+            self.catching(Jump::Return(env.function), |this| this.exec_block(&code.body, &env));
         self.control.call_depth -= 1;
         self.callers.truncate(callers);
         // After a failure, the place stays on what failed.

@@ -35,6 +35,10 @@ impl Machine<'_> {
         })
     }
 
+    fn scan_both(&mut self, a: &Term, b: &Term) -> Eval<()> {
+        self.scan(a).and_then(|()| self.scan(b))
+    }
+
     fn identical(&mut self, a: &Value, b: &Value) -> Eval<Term> {
         use Value::{Bool, Container, Lost};
         match (a, b) {
@@ -76,7 +80,7 @@ impl Machine<'_> {
                 })
             }
             (Lost, _) | (_, Lost) => Ok(unknown()),
-            (Str(a), Str(b)) => self.scan(a).map(|()| a.equals(b)),
+            (Str(a), Str(b)) => self.scan_both(a, b).map(|()| a.equals(b)),
             (Container(Kind::Keys | Kind::Values | Kind::Items, _), Container(..))
             | (Container(..), Container(Kind::Keys | Kind::Values | Kind::Items, _)) => {
                 self.mismatch("TypeError", "`==`", &[a, b])
@@ -139,7 +143,7 @@ impl Machine<'_> {
             return Ok(a.zip(b).and_then(|(a, b)| a.partial_cmp(&b)).map_or_else(unknown, known));
         }
         match (a, b) {
-            (Str(a), Str(b)) => Ok(match a.as_str().zip(b.as_str()) {
+            (Str(a), Str(b)) => self.scan_both(a, b).map(|()| match a.as_str().zip(b.as_str()) {
                 Some((a, b)) => known(a.cmp(b)),
                 None if or_equal => Term::func("before", Func::Test, &[b, a]).not(),
                 None => Term::func("before", Func::Test, &[a, b]),
@@ -182,7 +186,7 @@ impl Machine<'_> {
     fn contains(&mut self, whole: &Value, part: &Value) -> Eval<Term> {
         match (whole, part) {
             (Value::Str(text), Value::Str(needle)) => {
-                self.scan(text).map(|()| text.contains(needle))
+                self.scan_both(text, needle).map(|()| text.contains(needle))
             }
             (Value::Container(kind @ (Kind::Set | Kind::Dict | Kind::Keys), handle), _) => {
                 self.has_key(*kind, handle, part)
@@ -190,6 +194,10 @@ impl Machine<'_> {
             (Value::Container(..), _) => {
                 let items = self.collect(whole)?;
                 self.member(&items, part)
+            }
+            (Value::Generator(_), _) => {
+                let found = self.call_prelude("_yields", [whole.clone(), part.clone()])?;
+                self.truth(&found)
             }
             _ => self.mismatch("TypeError", "`in`", &[part, whole]),
         }

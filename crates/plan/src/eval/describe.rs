@@ -1,7 +1,10 @@
 //! Hands values to the host, one case at a time, as far as each is known.
 
+use std::cell::Cell;
+
 use super::{Eval, Given, Machine};
 use crate::host::{Answer, Data};
+use crate::limits::TEXT_BYTES;
 use crate::state::{Kind, Part, Path, Store, Value};
 use crate::term::{Op, Taint, Term, Traits};
 
@@ -10,25 +13,37 @@ const MOST_SPLITS: u32 = 8;
 /// Lists nested deeper than this are not described.
 const DEEPEST: u32 = 4;
 
-/// The description depends on this condition.
-struct Split(Term);
+/// Why there is no description.
+enum Stop {
+    /// It depends on this condition.
+    Split(Term),
+    TooLarge,
+}
 
 struct Describer<'a> {
     store: &'a Store,
     path: &'a Path,
     may_split: bool,
+    /// The bytes that are left. Values share their parts, and a description does not.
+    room: &'a Cell<usize>,
 }
 
 impl Describer<'_> {
+    fn use_room(&self, bytes: usize) -> Result<(), Stop> {
+        self.room.set(self.room.get().checked_sub(bytes).ok_or(Stop::TooLarge)?);
+        Ok(())
+    }
+
     /// Whether `test` holds, or nothing if that is left open.
-    fn settle(&self, test: &Term) -> Result<Option<bool>, Split> {
+    fn settle(&self, test: &Term) -> Result<Option<bool>, Stop> {
         match self.path.decide(test) {
-            None if self.may_split => Err(Split(test.clone())),
+            None if self.may_split => Err(Stop::Split(test.clone())),
             known => Ok(known),
         }
     }
 
-    fn value(&self, value: &Value, depth: u32) -> Result<Data, Split> {
+    fn value(&self, value: &Value, depth: u32) -> Result<Data, Stop> {
+        self.use_room(size_of::<Data>())?;
         Ok(match value {
             Value::None => Data::None,
             Value::Bool(truth) => self.settle(truth)?.map_or(Data::Unknown, Data::Bool),
@@ -70,8 +85,9 @@ impl Describer<'_> {
         })
     }
 
-    fn text(&self, whole: &Term) -> Result<Data, Split> {
+    fn text(&self, whole: &Term) -> Result<Data, Stop> {
         if let Term::Str(known) = whole {
+            self.use_room(known.as_str().len())?;
             return Ok(Data::Text {
                 text: known.as_str().to_owned(),
                 data_from: known.data_from(),
@@ -82,7 +98,7 @@ impl Describer<'_> {
             let Some(next) = todo.pop() else { return Ok(Data::text(text)) };
             let is_data = next.traits().taint == Taint::Wholly;
             match (next.as_str(), next.args_of(Op::Concat), next.args_of(Op::Ite)) {
-                (Some(known), ..) => text.push_str(known),
+                (Some(known), ..) => self.use_room(known.len()).map(|()| text.push_str(known))?,
                 _ if is_data => return Ok(Data::Prefix { text, is_data }),
                 (_, Some([head, tail]), _) => todo.extend([tail, head]),
                 (_, _, Some([test, yes, no])) => match self.settle(test)? {
@@ -99,8 +115,8 @@ impl Describer<'_> {
 impl Machine<'_> {
     /// Describes values that hold nothing unknown, or describes them loosely.
     pub fn describe(&self, values: &[Value]) -> Vec<Data> {
-        let describer =
-            Describer { store: &self.state.store, path: &self.state.path, may_split: false };
+        let (store, room) = (&self.state.store, &Cell::new(TEXT_BYTES));
+        let describer = Describer { store, path: &self.state.path, may_split: false, room };
         values.iter().map(|value| describer.value(value, 0).unwrap_or(Data::Unknown)).collect()
     }
 
@@ -120,7 +136,8 @@ impl Machine<'_> {
         splits: u32,
         judge: &mut dyn FnMut(&mut Self, Vec<Data>) -> Eval<Term>,
     ) -> Eval<Term> {
-        let describer = Describer { store: &self.state.store, path, may_split: splits > 0 };
+        let (store, room) = (&self.state.store, &Cell::new(TEXT_BYTES));
+        let describer = Describer { store, path, may_split: splits > 0, room };
         let test = match values
             .iter()
             .map(|value| describer.value(value, 0))
@@ -131,7 +148,10 @@ impl Machine<'_> {
                     .spend(case.iter().map(Data::weight).sum())
                     .and_then(|()| judge(self, case));
             }
-            Err(Split(test)) => test,
+            Err(Stop::Split(test)) => test,
+            Err(Stop::TooLarge) => {
+                return self.exceed(format!("these arguments are over {} MiB", TEXT_BYTES >> 20));
+            }
         };
         let mut answers = Vec::new();
         for side in [test.clone(), test.not()] {

@@ -143,9 +143,15 @@ impl Machine<'_> {
         )
     }
 
-    fn perform(&mut self, call: Call, values: &[Value]) -> Eval {
-        let call = Call { args: self.describe(values), ..call };
-        self.spend(call.args.iter().map(Data::weight).sum())?;
+    fn perform(&mut self, mut call: Call, values: &[Value]) -> Eval {
+        // Real values are one case.
+        self.cases(values, &mut |_, args| {
+            call.args = args;
+            Ok(Term::TRUE)
+        })?;
+        if self.is_live() && !call.args.iter().all(Data::is_known) {
+            return self.refuse(format!("an argument of {call} cannot be handed to an effect"));
+        }
         let breaches = self.findings.breaches.len();
         let outcome = match call.effect.is_native.then(|| self.natives.admit(&call)) {
             Some(Err(reason)) => Outcome::Refused(reason),

@@ -21,6 +21,7 @@ const CLASSES: &[(&str, &str)] = &[
     ("IndexError", "LookupError"),
     ("KeyError", "LookupError"),
     ("NameError", "Exception"),
+    ("UnboundLocalError", "NameError"),
     ("OSError", "Exception"),
     ("ConnectionError", "OSError"),
     ("FileExistsError", "OSError"),
@@ -172,14 +173,22 @@ impl Machine<'_> {
                 .name
                 .iter()
                 .for_each(|name| this.set(name, Value::Exception(exception.clone()), env));
-            this.exec_block(&handler.body, &inside)?;
-            handler.name.iter().for_each(|name| this.set(name, Value::Unbound, env));
-            Ok(Value::None)
+            let mark = this.control.exits.len();
+            let result = this.exec_block(&handler.body, &inside);
+            // The name is unbound on every way out.
+            let exits = this.control.exits[mark..].iter_mut().map(|(_, (state, _))| state);
+            if let Some(name) = &handler.name {
+                for state in exits.chain([&mut this.state]) {
+                    state.store.set(Self::cell(name, env), Value::Unbound);
+                }
+            }
+            result.map(|()| Value::None)
         };
         self.branch(&matches, run, |this| this.handle(exception, others, env))
     }
 
     pub(super) fn is_instance(&mut self, value: &Value, class: &Value) -> Eval<Term> {
+        self.spend(1)?;
         match (value, class) {
             (Value::Lost, _) => self.mismatch("TypeError", "`isinstance`", &[value]),
             (_, Value::Container(Kind::Tuple, classes))

@@ -157,7 +157,7 @@ impl Machine<'_> {
             let value = self.eval(&element.value, env)?;
             if element.starred {
                 let spread = self.collect(&value)?;
-                self.spend(spread.parts().len())?;
+                self.spend(spread.weight())?;
                 items.extend(spread.parts().iter().cloned());
             } else {
                 items.extend([Part::item(value)]);

@@ -5,9 +5,11 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+
 use super::{Ended, Eval, Machine};
 use crate::limits::deeper;
-use crate::problem::ProblemKind;
+use crate::problem::{ProblemKind, Span};
 use crate::state::{Exception, Frame, State, Value};
 use crate::syntax::For;
 use crate::term::Term;
@@ -43,9 +45,13 @@ pub struct Control {
     pub exits: Vec<(Jump, Arm)>,
     /// How many `try` statements enclose this point.
     pub catchers: usize,
+    /// How many paths of a proof have ended by an exception that nothing can catch.
+    pub uncaught: usize,
     pub call_depth: usize,
     /// The `for` loops that are being fed by a generator, innermost last.
     pub consumers: Vec<(Rc<For>, Env)>,
+    /// The `while` loops that could not be unrolled, each after the calls that led to it.
+    pub summarised: FxHashSet<Vec<Span>>,
     labels: Label,
 }
 
@@ -161,7 +167,7 @@ impl Machine<'_> {
         for (earlier, earlier_value) in arms.into_iter().rev() {
             let (joined, test, work) = earlier.join(&state);
             (state, value) = (joined, Value::choose(&test, &earlier_value, &value));
-            self.spend(work + value.options().len())?;
+            self.spend(work + value.weight())?;
         }
         self.state = state;
         self.spend(0).map(|()| value)
@@ -170,7 +176,9 @@ impl Machine<'_> {
     pub(super) fn jump<T>(&mut self, jump: Jump, value: Value) -> Eval<T> {
         let state = std::mem::take(&mut self.state);
         // An exception that nothing can catch only ends the plan, which breaks no guarantee.
-        if !(jump == Jump::Raise && self.control.catchers == 0 && self.is_proving()) {
+        if jump == Jump::Raise && self.control.catchers == 0 && self.is_proving() {
+            self.control.uncaught += 1;
+        } else {
             self.control.exits.push((jump, (state, value)));
         }
         Err(Ended)

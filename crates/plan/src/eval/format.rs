@@ -134,6 +134,9 @@ impl Machine<'_> {
             }
         };
         let Some(written) = spec.as_str() else { return Ok(unknown_text()) };
+        if let Value::Str(text) = value {
+            self.reserve_text(text.least_bytes())?;
+        }
         let spec = Spec::parse(written);
         self.reserve_text(spec.as_ref().map_or(0, |spec| spec.width))?;
         let Some(text) = spec.and_then(|spec| spec.apply(stand_in.as_ref().unwrap_or(value)))
@@ -156,7 +159,7 @@ impl Machine<'_> {
     fn known_template<'t>(&mut self, template: &'t Term) -> Eval<&'t str> {
         // The pieces of a template count as the plan's own text, so it may hold no data.
         match template.as_str().filter(|_| template.traits().taint == crate::term::Taint::Unsure) {
-            Some(known) => Ok(known),
+            Some(known) => self.spend(known.len() / 8).map(|()| known),
             None => self.refuse("a template that is computed is not supported; use an f-string"),
         }
     }

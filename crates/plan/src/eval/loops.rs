@@ -28,12 +28,15 @@ impl Machine<'_> {
                 this.pass(body, inside)
             };
             let (start, mut doubtful) = (this.is_proving().then(|| this.checkpoint()), 0);
-            while doubtful <= MOST_DOUBTFUL_PASSES {
+            // Trying again in each pass of each enclosing loop would take exponential time.
+            let place = [&this.callers[..], &[test.span]].concat();
+            while doubtful <= MOST_DOUBTFUL_PASSES && !this.control.summarised.contains(&place) {
                 let before = this.state.path.condition().clone();
                 pass(this)?;
                 doubtful += i64::from(*this.state.path.condition() != before);
             }
             this.rewind(&start.expect("real values leave no doubt"));
+            this.control.summarised.insert(place);
             this.summarise(&mut pass)
         })
     }
@@ -192,7 +195,10 @@ impl Machine<'_> {
         let collected = match value {
             Value::Container(kind, handle) => return self.members(*kind, handle),
             Value::Str(text) => return self.characters(text).map(Rc::new),
-            Value::Generator(_) => self.call_prelude("_collect", [value.clone()])?,
+            Value::Generator(_) => {
+                let list = self.container(Kind::List, Seq::default())?;
+                self.call_prelude("_collect", [value.clone(), list])?
+            }
             Value::Choice(_) => self.each(value, &mut |this, option| {
                 Ok(Value::Container(Kind::Tuple, Handle::Fixed(this.collect(option)?)))
             })?,
@@ -213,7 +219,7 @@ impl Machine<'_> {
             }
             .into());
         };
-        self.spend(known.len())?;
+        self.reserve_items(known.len())?;
         Ok(known.chars().map(|character| super::strings::derived(character, &[text])).collect())
     }
 
@@ -228,7 +234,8 @@ impl Machine<'_> {
         let items = match [&len, first, step].map(Term::is_known) {
             [true, true, true] => {
                 let count = len.bounds().intersect(Bounds::NATURAL).low.unwrap_or(0) as usize;
-                self.spend(count)?;
+                let words = 1 + first.constant_bits().max(stop.constant_bits()) as usize / 512;
+                self.reserve_items(count.saturating_mul(words))?;
                 (0..count).map(|at| Value::Int(first.add(&step.mul(&Term::int(at))))).collect()
             }
             _ => {

@@ -8,6 +8,7 @@
 mod builtins;
 mod call;
 mod compare;
+mod containers;
 mod describe;
 mod effects;
 mod exceptions;
@@ -18,6 +19,8 @@ mod loops;
 mod operators;
 mod sequences;
 mod shape;
+mod sorting;
+mod splitting;
 mod stmt;
 mod strings;
 mod summary;
@@ -38,10 +41,15 @@ pub use summary::{Counter, Induction};
 use crate::host::{Call, Natives, Step, World};
 use crate::limits::{ALL_TEXT_BYTES, TEXT_BYTES, VALUE_DEPTH};
 use crate::problem::{Problem, ProblemKind, Span};
-use crate::state::{Cell, Frame, Handle, Kind, Part, Seq, Slot, State, Store, Value};
-use crate::term::{Term, Text};
+use crate::state::{Cell, Frame, Handle, Kind, Part, Run, Sample, Seq, Slot, State, Store, Value};
+use crate::term::{self, Term, Text};
 
 pub const PRELUDE: &str = include_str!("prelude.py");
+
+/// What a value that is made in bulk costs, so that the limit on steps bounds memory too.
+const STEPS_PER_ITEM: usize = 8;
+/// A proof's terms are kept until it ends, and one step can make many.
+const MOST_TERMS: u32 = 2_000_000;
 
 /// No path goes on from here: each one has left by an exit, was refused, or cannot happen.
 #[derive(Debug)]
@@ -201,7 +209,9 @@ impl<'a> Machine<'a> {
     fn mismatch<T>(&mut self, class: &'static str, what: &str, operands: &[&Value]) -> Eval<T> {
         let types: Vec<_> = operands.iter().map(|operand| operand.type_name()).collect();
         let message = format!("{what} is not supported for {}", types.join(" and "));
-        if operands.iter().any(|operand| matches!(operand, Value::None)) {
+        // A lost value may be one that takes `None`, such as a list that is asked if it holds it.
+        let has = |wanted: Value| operands.iter().any(|operand| operand.same(&wanted));
+        if has(Value::None) && !has(Value::Lost) {
             return self.raise_new(class, &message);
         }
         self.refuse(message)
@@ -218,6 +228,9 @@ impl<'a> Machine<'a> {
             return self
                 .halt(problem.with_help("look for a loop that never ends, or a huge value"));
         }
+        if self.is_proving() && term::next_id() > MOST_TERMS {
+            return self.exceed(format!("the proof needs more than {MOST_TERMS} terms"));
+        }
         Ok(())
     }
 
@@ -230,9 +243,14 @@ impl<'a> Machine<'a> {
         self.spend(bytes / 256)
     }
 
+    /// Accounts for this many new values, before they are made.
+    fn reserve_items(&mut self, count: usize) -> Eval<()> {
+        self.spend(count.saturating_mul(STEPS_PER_ITEM))
+    }
+
     /// Accounts for reading a string through.
     fn scan(&mut self, text: &Term) -> Eval<()> {
-        self.spend(text.as_str().map_or(0, str::len) / 256)
+        self.spend(text.least_bytes() / 256)
     }
 
     fn allocate(&mut self, slot: Slot) -> Cell {
@@ -252,7 +270,7 @@ impl<'a> Machine<'a> {
     }
 
     pub fn container(&mut self, kind: Kind, items: Seq) -> Eval {
-        self.spend(items.parts().len())?;
+        self.spend(items.weight())?;
         self.check_depth(items.depth())?;
         Ok(match kind {
             Kind::Tuple | Kind::Range => Value::fixed(kind, items),
@@ -284,6 +302,12 @@ impl<'a> Machine<'a> {
             }
             _ => unreachable!("a container's cell is filled when it is made, and never freed"),
         }
+    }
+
+    /// `len` of these items, in an order that is not known.
+    fn shuffled(&mut self, items: &Seq, len: Term) -> Eval<Seq> {
+        self.spend(items.weight())?;
+        Ok(Run::of(len, items.parts().iter().flat_map(Sample::all_of).collect()).into())
     }
 
     /// What iterating over a container gives.

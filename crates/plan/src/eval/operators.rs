@@ -108,8 +108,7 @@ impl Machine<'_> {
 
     /// Checks the size of a computed integer, or of the constants in it.
     pub(super) fn integer(&mut self, number: Term) -> Eval {
-        let parts = number.as_node().map_or(std::slice::from_ref(&number), |node| &node.args);
-        let bits = parts.iter().filter_map(Term::as_int).map(|part| part.bits()).max().unwrap_or(0);
+        let bits = number.constant_bits();
         if bits > INT_BITS {
             return self.too_large();
         }
@@ -198,13 +197,13 @@ impl Machine<'_> {
                 let repeated = match times {
                     Some(times) => {
                         let total = items.parts().len().saturating_mul(times);
-                        self.spend(total)?;
+                        self.reserve_items(total)?;
                         items.parts().iter().cycle().take(total).cloned().collect()
                     }
                     None if items.parts().is_empty() => Seq::default(),
                     None => {
                         let len = Term::fresh(Traits::int(Bounds::NATURAL));
-                        items.shuffled(items.len().is_positive().ite(&len, &Term::int(0)))
+                        self.shuffled(&items, items.len().is_positive().ite(&len, &Term::int(0)))?
                     }
                 };
                 self.container(*kind, repeated)
@@ -215,9 +214,7 @@ impl Machine<'_> {
 
     pub(super) fn concat_all(&mut self, texts: &[Term]) -> Eval<Term> {
         let mut whole = Term::Str(Rc::new(Text::new(String::new(), None)));
-        let longest =
-            |text: &Term| text.as_str().map_or(text.bounds().low.unwrap_or(0) as usize, str::len);
-        self.reserve_text(texts.iter().map(longest).fold(0, usize::saturating_add))?;
+        self.reserve_text(texts.iter().map(Term::least_bytes).fold(0, usize::saturating_add))?;
         for text in texts {
             match (&mut whole, text) {
                 (Term::Str(head), Term::Str(tail)) => Rc::make_mut(head).push(tail),

@@ -26,7 +26,7 @@ def sum(items, /, start=0):
 
 
 def iter(items, /):
-    for item in items:
+    for item in items:  # noqa: UP028
         yield item
 
 
@@ -41,7 +41,7 @@ def enumerate(iterable, start=0):
 
 
 def zip(first, /, *others, strict=False):
-    columns = [list(other) for other in others]
+    columns = [_column(other) for other in others]  # noqa: F821
     at = 0
     for item in first:
         row = [item]
@@ -80,11 +80,14 @@ def _next(items, *default):
     raise StopIteration()
 
 
-def _collect(items):
-    collected = []
+def _collect(items, collected):
     for item in items:
         collected.append(item)
     return collected
+
+
+def _yields(items, wanted):
+    return any(item == wanted for item in items)
 
 
 def _keys(items, key):
@@ -92,7 +95,7 @@ def _keys(items, key):
 
 
 def _extreme(is_max, items, key, *default):
-    found = False
+    found, best_rank = False, None
     for item in items:
         rank = item if key is None else key(item)
         if not found or (rank > best_rank if is_max else rank < best_rank):

@@ -1,24 +1,9 @@
-//! Indexes, slices, sorting and the methods of lists.
-
-use std::rc::Rc;
+//! Indexes and slices.
 
 use super::strings::derived;
-use super::{Eval, Given, Machine};
+use super::{Eval, Machine};
 use crate::state::{Handle, Kind, Part, Run, Seq, Value};
-use crate::term::{Bounds, Func, Term, Traits};
-
-/// Whether the value holds nothing unknown that sorting would look at.
-fn is_known(machine: &Machine, value: &Value, depth: u32) -> bool {
-    match value {
-        Value::Bool(term) | Value::Int(term) | Value::Str(term) => term.is_known(),
-        Value::Container(_, handle) if depth < 8 => {
-            let items = machine.state.store.items(handle);
-            items.exact().is_some_and(|mut items| items.all(|it| is_known(machine, it, depth + 1)))
-        }
-        Value::Float(None) | Value::Choice(_) | Value::Lost | Value::Container(..) => false,
-        _ => true,
-    }
-}
+use crate::term::{Func, Term};
 
 impl Machine<'_> {
     pub(super) fn item(&mut self, owner: &Value, index: &Value) -> Eval {
@@ -55,7 +40,7 @@ impl Machine<'_> {
 
     pub(super) fn item_at(&mut self, items: &Seq, position: &Term) -> Eval {
         if !(items.is_exact() && position.is_known()) {
-            self.spend(items.parts().len())?;
+            self.spend(items.weight())?;
         }
         let (item, fact) = items.at(position);
         self.assume(&fact).map(|()| item)
@@ -104,28 +89,25 @@ impl Machine<'_> {
     }
 
     /// Takes `removed` items out of a list at a position, and puts `value` there.
-    fn splice(
+    pub(super) fn splice(
         &mut self,
         handle: &Handle,
         position: &Term,
         removed: usize,
         value: Option<&Value>,
     ) -> Eval<()> {
+        self.spend(value.map_or(0, Value::weight))?;
         let items = self.items_mut(handle)?;
-        let count = items.parts().len();
-        let work = match position.as_i64().filter(|_| items.is_exact()) {
-            Some(at) => {
-                items.splice(at as usize..at as usize + removed, value.cloned());
-                if removed == value.iter().len() { 0 } else { (count - at as usize) / 64 }
-            }
-            None => {
-                items.extend(value.cloned().map(Part::item));
-                *items =
-                    items.shuffled(items.len().plus(-(removed as i64)).greatest(&Term::int(0)));
-                count
-            }
-        };
-        self.spend(work)
+        if let Some(at) = position.as_i64().filter(|_| items.is_exact()).map(|at| at as usize) {
+            let moved = if removed == value.iter().len() { 0 } else { items.parts().len() - at };
+            items.splice(at..at + removed, value.cloned());
+            return self.spend(moved / 64);
+        }
+        let mut items = std::mem::take(items);
+        items.extend(value.cloned().map(Part::item));
+        let len = items.len().plus(-(removed as i64)).greatest(&Term::int(0));
+        *self.items_mut(handle)? = self.shuffled(&items, len)?;
+        Ok(())
     }
 
     pub(super) fn slice(
@@ -182,7 +164,7 @@ impl Machine<'_> {
     }
 
     /// One end of a slice, between `shift` and `len + shift`.
-    fn clamp(&self, end: &Term, len: &Term, shift: i64) -> Term {
+    pub(super) fn clamp(&self, end: &Term, len: &Term, shift: i64) -> Term {
         let (from_end, from_start) =
             (end.add(len).greatest(&Term::int(shift)), end.least(&len.plus(shift)));
         self.state.path.simplify(&end.is_negative()).ite(&from_end, &from_start)
@@ -207,7 +189,8 @@ impl Machine<'_> {
         });
         match owner {
             Value::Container(kind, _) => {
-                self.container(*kind, picked.unwrap_or_else(|| items.shuffled(positions.len())))
+                let picked = picked.map_or_else(|| self.shuffled(&items, positions.len()), Ok)?;
+                self.container(*kind, picked)
             }
             _ => {
                 let text = self.str(owner)?;
@@ -245,124 +228,7 @@ impl Machine<'_> {
             ([Part::Run(run)], ..) => {
                 Run { len: count.clone(), start: run.start.add(start), ..Run::clone(run) }.into()
             }
-            _ => items.shuffled(count.clone()),
+            _ => self.shuffled(items, count.clone())?,
         })
     }
-
-    pub(super) fn sorted(&mut self, items: &Value, key: &Value, reverse: &Value) -> Eval<Seq> {
-        let items = self.collect(items)?;
-        let keys = match key {
-            Value::None => items.clone(),
-            _ => {
-                let all = Value::Container(Kind::Tuple, Handle::Fixed(items.clone()));
-                let keys = self.call_prelude("_keys", [all, key.clone()])?;
-                self.collect(&keys)?
-            }
-        };
-        let known = keys.exact().filter(|keys| keys.clone().all(|key| is_known(self, key, 0)));
-        let (Some(keys), Some(values), Some(reverse)) =
-            (known, items.exact(), self.truth(reverse)?.as_bool())
-        else {
-            if !self.is_proving() {
-                return self.refuse("sorting by keys that are nested this deeply is not supported");
-            }
-            // Keys that hold `None` have no order, and a proof cannot tell whether these do.
-            self.raise_if(&Term::fresh(Traits::BOOL), "TypeError", "the items have no order")?;
-            return Ok(items.shuffled(items.len()));
-        };
-        let mut entries: Vec<_> = keys.zip(values).collect();
-        self.merge_sort(&mut entries, reverse)?;
-        Ok(entries.into_iter().map(|entry| entry.1.clone()).collect())
-    }
-
-    /// A stable sort that stops when a comparison raises, which the standard one cannot do.
-    fn merge_sort(&mut self, entries: &mut Vec<(&Value, &Value)>, reverse: bool) -> Eval<()> {
-        if entries.len() < 2 {
-            return Ok(());
-        }
-        let mut back = entries.split_off(entries.len() / 2);
-        let mut front = std::mem::take(entries);
-        self.merge_sort(&mut front, reverse)?;
-        self.merge_sort(&mut back, reverse)?;
-        let mut front = front.into_iter().peekable();
-        for late in back {
-            while let Some(early) = front.peek() {
-                let (a, b) = if reverse { (early.0, late.0) } else { (late.0, early.0) };
-                if self.before(a, b, false, 0)? == Term::TRUE {
-                    break;
-                }
-                entries.extend(front.next());
-            }
-            entries.push(late);
-        }
-        entries.extend(front);
-        Ok(())
-    }
-
-    pub(super) fn container_method(&mut self, kind: Kind, handle: &Handle, given: &Given) -> Eval {
-        use Kind::{Dict, List, Set};
-        let this = Value::Container(kind, handle.clone());
-        match (kind, given.name) {
-            (List, "append") => {
-                let [item] = self.take(given, ["item"], 1)?;
-                self.items_mut(handle)?.extend([Part::item(item.clone())]);
-            }
-            (List, "extend") => {
-                let [items] = self.take(given, ["items"], 1)?;
-                let items = self.collect(items)?;
-                self.spend(items.parts().len())?;
-                self.items_mut(handle)?.extend(items.parts().iter().cloned());
-            }
-            (List, "insert") => {
-                let [index, item] = self.take(given, ["index", "item"], 2)?;
-                let index = self.int_argument(given, index)?;
-                let position = self.clamp(&index, &self.state.store.items(handle).len(), 0);
-                self.splice(handle, &position, 0, Some(item))?;
-            }
-            (List, "sort") if given.positional.is_empty() => {
-                let [key, reverse] = self.take(given, ["key", "reverse"], 0)?;
-                let sorted = self.sorted(&this, key, reverse)?;
-                *self.items_mut(handle)? = sorted;
-            }
-            (List, "reverse") => {
-                self.take(given, [], 0)?;
-                let reversed =
-                    self.slice(&this, &Value::None, &Value::None, &Value::Int(Term::int(-1)))?;
-                let reversed = self.collect(&reversed)?;
-                *self.items_mut(handle)? = Rc::unwrap_or_clone(reversed);
-            }
-            (List | Set | Dict, "clear") => {
-                self.take(given, [], 0)?;
-                *self.items_mut(handle)? = Seq::default();
-            }
-            (List | Set | Dict, "copy") => {
-                self.take(given, [], 0)?;
-                return self.container(kind, Seq::clone(&self.state.store.items(handle)));
-            }
-            (Set, "add") => {
-                let [item] = self.take(given, ["item"], 1)?;
-                self.store(Set, handle, item, &Value::None)?;
-            }
-            (Set, "discard") => {
-                let [item] = self.take(given, ["item"], 1)?;
-                self.discard(Set, handle, item)?;
-            }
-            (Dict, "keys" | "values" | "items") => {
-                self.take(given, [], 0)?;
-                let view = match given.name {
-                    "keys" => Kind::Keys,
-                    "values" => Kind::Values,
-                    _ => Kind::Items,
-                };
-                return Ok(Value::Container(view, handle.clone()));
-            }
-            _ => return self.no_method(&this, given.name),
-        }
-        Ok(Value::None)
-    }
-}
-
-/// A length that is at most `len`.
-pub fn at_most(len: &Term) -> Term {
-    Term::fresh(Traits::int(Bounds::NATURAL)).least(len)
 }

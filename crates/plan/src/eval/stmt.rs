@@ -4,13 +4,14 @@ use std::rc::Rc;
 
 use super::flow::{Env, Jump};
 use super::{Args, Ended, Eval, Machine};
+use crate::limits::{TEXT_BYTES, deeper};
 use crate::state::{Cell, Kind, Slot, Value};
 use crate::syntax::{Expr, Operator, Stmt, Target, Variable};
 use crate::term::Term;
 
 impl Machine<'_> {
     pub(super) fn exec_block(&mut self, block: &[Stmt], env: &Env) -> Eval<()> {
-        block.iter().try_for_each(|stmt| self.exec(stmt, env))
+        deeper(|| block.iter().try_for_each(|stmt| self.exec(stmt, env)))
     }
 
     pub fn exec(&mut self, stmt: &Stmt, env: &Env) -> Eval<()> {
@@ -68,7 +69,7 @@ impl Machine<'_> {
         self.branch(&test, |this| run(this, block), |this| this.exec_if(others, otherwise, env))
     }
 
-    fn cell(variable: &Variable, env: &Env) -> Cell {
+    pub(super) fn cell(variable: &Variable, env: &Env) -> Cell {
         let outer = std::iter::successors(Some(&*env.frame), |frame| frame.parent.as_deref());
         let frame = { outer }.nth(variable.up as usize).expect("frames nest as scopes do");
         frame.first + variable.slot
@@ -80,14 +81,16 @@ impl Machine<'_> {
 
     pub(super) fn get(&mut self, variable: &Variable, env: &Env) -> Eval {
         let unbound = || format!("`{}` is used before it has a value", variable.name);
+        let is_local = variable.up == 0 && env.function != 0;
+        let class = if is_local { "UnboundLocalError" } else { "NameError" };
         let mut options = match self.state.store.value(Self::cell(variable, env)) {
-            Value::Unbound => return self.raise_new("NameError", &unbound()),
+            Value::Unbound => return self.raise_new(class, &unbound()),
             Value::Choice(options) => self.possible_options(options),
             value => return Ok(value.clone()),
         };
         self.spend(options.len())?;
         if let Some(at) = options.iter().position(|(_, value)| matches!(value, Value::Unbound)) {
-            self.raise_if(&options.remove(at).0, "NameError", &unbound())?;
+            self.raise_if(&options.remove(at).0, class, &unbound())?;
         }
         match &options[..] {
             [] => Err(Ended),
@@ -168,7 +171,7 @@ impl Machine<'_> {
                         *self.state.store.slot_mut(Self::cell(variable, env)) =
                             Some(Slot::Value(Value::None));
                         let (size, is_shared) = (text.as_str().len(), Rc::strong_count(&text) > 1);
-                        if is_shared || size + tail.as_str().len() > crate::limits::TEXT_BYTES {
+                        if is_shared || size + tail.as_str().len() > TEXT_BYTES {
                             self.reserve_text(size + tail.as_str().len())?;
                         }
                         Rc::make_mut(&mut text).push(&tail);

@@ -2,9 +2,11 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+
 use super::{Eval, Given, Machine};
-use crate::state::{Kind, Part, Run, Seq, Source, Value};
-use crate::term::{Func, Taint, Term, Traits};
+use crate::state::{Kind, Value};
+use crate::term::{Func, Taint, Term};
 
 /// Text computed from `inputs`. It is data if any of them holds data.
 pub fn derived(text: impl Into<String>, inputs: &[&Term]) -> Value {
@@ -13,54 +15,6 @@ pub fn derived(text: impl Into<String>, inputs: &[&Term]) -> Value {
 
 pub fn is_space(character: char) -> bool {
     character.is_whitespace() || ('\x1c'..='\x1f').contains(&character)
-}
-
-fn is_line_break(character: char) -> bool {
-    matches!(character, '\n'..='\r' | '\x1c'..='\x1e' | '\u{85}' | '\u{2028}' | '\u{2029}')
-}
-
-fn lines(mut text: &str, keep_ends: bool) -> Vec<&str> {
-    let mut lines = Vec::new();
-    while !text.is_empty() {
-        let end = text.find(is_line_break).unwrap_or(text.len());
-        let width = if text[end..].starts_with("\r\n") {
-            2
-        } else {
-            text[end..].chars().next().map_or(0, char::len_utf8)
-        };
-        lines.push(&text[..if keep_ends { end + width } else { end }]);
-        text = &text[end + width..];
-    }
-    lines
-}
-
-/// Splits at white space, into at most `most` pieces.
-fn words(text: &str, most: usize, from_end: bool) -> Vec<&str> {
-    let (mut words, mut rest) = (Vec::new(), text);
-    loop {
-        rest = if from_end {
-            rest.trim_end_matches(is_space)
-        } else {
-            rest.trim_start_matches(is_space)
-        };
-        let cut = if from_end {
-            rest.rsplit_once(is_space).map(|(a, b)| (b, a))
-        } else {
-            rest.split_once(is_space)
-        };
-        match cut.filter(|_| words.len() + 1 < most) {
-            Some((word, others)) => {
-                words.push(word);
-                rest = others;
-            }
-            None => {
-                return words
-                    .into_iter()
-                    .chain(Some(rest).filter(|rest| !rest.is_empty()))
-                    .collect();
-            }
-        }
-    }
 }
 
 fn capitalize(text: &str) -> String {
@@ -104,7 +58,7 @@ fn removes_all(old: &str, new: &str) -> bool {
 impl Machine<'_> {
     pub(super) fn str_argument(&mut self, given: &Given, value: &Value) -> Eval<Term> {
         match value {
-            Value::Str(text) => Ok(text.clone()),
+            Value::Str(text) => self.scan(text).map(|()| text.clone()),
             _ => self.mismatch(
                 "TypeError",
                 &format!("this argument of `{}()`", given.name),
@@ -137,7 +91,7 @@ impl Machine<'_> {
                 |this| this.str_method(no, given),
             );
         }
-        self.reserve_text(text.as_str().map_or(0, str::len))?;
+        self.reserve_text(text.least_bytes())?;
         if let Some(&(name, recase)) = RECASINGS.iter().find(|method| method.0 == given.name) {
             self.take(given, [], 0)?;
             let unknown = || Value::Str(Term::func(name, Func::Recased, &[text]));
@@ -189,8 +143,9 @@ impl Machine<'_> {
             return Ok(Value::Str(Term::func(name, Func::Part(0), &inputs)));
         };
         let listed = characters.as_ref().and_then(Term::as_str);
-        let goes =
-            |character| listed.map_or(is_space(character), |listed| listed.contains(character));
+        self.spend(listed.map_or(0, str::len) / 16)?;
+        let listed: Option<FxHashSet<_>> = listed.map(|listed| listed.chars().collect());
+        let goes = |it| listed.as_ref().map_or(is_space(it), |listed| listed.contains(&it));
         if name != "rstrip" {
             rest = rest.trim_start_matches(goes);
         }
@@ -208,100 +163,22 @@ impl Machine<'_> {
         let mut found = Term::FALSE;
         for part in affixes.parts() {
             let (affix, when) = part.any();
-            found = found.or(&when.and(&test(text, &self.str_argument(given, &affix)?)));
+            let fits = |this: &mut Self| {
+                this.each(&affix, &mut |this, affix| {
+                    Ok(Value::Bool(test(text, &this.str_argument(given, affix)?)))
+                })
+            };
+            // An affix of the wrong type raises only where it is there, and is reached.
+            found = found.or(&match &affix {
+                Value::Str(affix) => self.scan(affix).map(|()| when.and(&test(text, affix)))?,
+                _ => {
+                    let is_reached = when.and(&found.not());
+                    let fits = self.branch(&is_reached, fits, |_| Ok(Value::bool(false)))?;
+                    self.truth(&fits)?
+                }
+            });
         }
         Ok(Value::Bool(found))
-    }
-
-    fn known_pieces(&mut self, pieces: Vec<&str>, inputs: &[&Term]) -> Eval {
-        self.spend(pieces.len())?;
-        self.container(Kind::List, pieces.into_iter().map(|piece| derived(piece, inputs)).collect())
-    }
-
-    fn unknown_pieces(&mut self, text: &Term, key: Term, len: Term, shortest: u8) -> Eval {
-        let run =
-            Run { len, key, start: Term::int(0), source: Source::Pieces(text.clone(), shortest) };
-        self.container(Kind::List, Seq::from(run))
-    }
-
-    fn split_lines(&mut self, text: &Term, given: &Given) -> Eval {
-        let [keep_ends] = self.take(given, ["keepends"], 0)?;
-        let keep_ends = self.truth(keep_ends)?;
-        if let Some((known, keep_ends)) = text.as_str().zip(keep_ends.as_bool()) {
-            return self.known_pieces(lines(known, keep_ends), &[text]);
-        }
-        let count = Term::func("line count", Func::AtLeast(1), &[text]);
-        let key = Term::func("splitlines", Func::Int, &[text, &keep_ends]);
-        self.unknown_pieces(text, key, text.len().is_positive().ite(&count, &Term::int(0)), 0)
-    }
-
-    fn split(&mut self, text: &Term, given: &Given, name: &'static str) -> Eval {
-        let [separator, cuts] = self.take(given, ["sep", "maxsplit"], 0)?;
-        let cuts =
-            if let Value::None = cuts { Term::int(-1) } else { self.int_argument(given, cuts)? };
-        let separator = if let Value::None = separator {
-            None
-        } else {
-            Some(self.separator(given, separator)?)
-        };
-        let inputs: Vec<_> = [text, &cuts].into_iter().chain(&separator).collect();
-        if let Some(known) = text.as_str().filter(|_| inputs.iter().all(|input| input.is_known())) {
-            let most = cuts
-                .as_i64()
-                .and_then(|cuts| usize::try_from(cuts).ok())
-                .map_or(usize::MAX, |cuts| cuts + 1);
-            let mut pieces = match (separator.as_ref().and_then(Term::as_str), name) {
-                (None, _) => words(known, most, name == "rsplit"),
-                (Some(separator), "rsplit") => known.rsplitn(most, separator).collect(),
-                (Some(separator), _) => known.splitn(most, separator).collect(),
-            };
-            if name == "rsplit" {
-                pieces.reverse();
-            }
-            return self.known_pieces(pieces, &inputs);
-        }
-        let count = match &separator {
-            Some(separator) => {
-                let several = Term::func("piece count", Func::AtLeast(2), &[text, separator]);
-                text.contains(separator).ite(&several, &Term::int(1))
-            }
-            None => Term::func("word count", Func::AtLeast(0), &[text]),
-        };
-        let len = cuts.is_negative().ite(&count, &count.least(&cuts.plus(1)));
-        self.unknown_pieces(
-            text,
-            Term::func(name, Func::Int, &inputs),
-            len,
-            u8::from(separator.is_none()),
-        )
-    }
-
-    fn separator(&mut self, given: &Given, value: &Value) -> Eval<Term> {
-        let separator = self.str_argument(given, value)?;
-        self.raise_if(&separator.len().is_positive().not(), "ValueError", "empty separator")?;
-        Ok(separator)
-    }
-
-    fn partition(&mut self, text: &Term, given: &Given, name: &'static str) -> Eval {
-        let [separator] = self.take(given, ["sep"], 1)?;
-        let separator = self.separator(given, separator)?;
-        let inputs = [text, &separator];
-        let [head, tail] = match text.as_str().zip(separator.as_str()) {
-            Some((known, at)) => {
-                let halves =
-                    if name == "partition" { known.split_once(at) } else { known.rsplit_once(at) };
-                <[&str; 2]>::from(halves.unwrap_or_default()).map(|half| derived(half, &inputs))
-            }
-            None => [0, 1].map(|side| {
-                Value::Str(Term::func(name, Func::Part(0), &[text, &separator, &Term::int(side)]))
-            }),
-        };
-        let mut unsplit = [Value::Str(text.clone()), derived("", &inputs), derived("", &inputs)];
-        if name == "rpartition" {
-            unsplit.reverse();
-        }
-        let split = Value::tuple([head, Value::Str(separator.clone()), tail]);
-        Ok(Value::choose(&text.contains(&separator), &split, &Value::tuple(unsplit)))
     }
 
     fn find(&mut self, text: &Term, given: &Given, name: &'static str) -> Eval {
@@ -335,42 +212,11 @@ impl Machine<'_> {
         let [had_text, adds_text, has_text] =
             [text, &new, &result].map(|it| it.len().is_positive());
         self.assume(&self.state.path.simplify(&had_text.and(&adds_text)).implies(&has_text))?;
+        let never_grows = new.len().le(&old.len());
+        self.assume(&never_grows.implies(&result.len().le(&text.len())))?;
         if old.as_str().zip(new.as_str()).is_some_and(|(old, new)| removes_all(old, new)) {
             self.assume(&most.is_negative().implies(&result.contains(&old).not()))?;
         }
         Ok(Value::Str(result))
-    }
-
-    fn join_strings(&mut self, separator: &Term, given: &Given) -> Eval {
-        let [items] = self.take(given, ["items"], 1)?;
-        let items = self.collect(items)?;
-        self.spend(items.parts().len())?;
-        let (mut texts, mut started, nothing) = (Vec::new(), Term::FALSE, Term::literal(""));
-        for part in items.parts() {
-            let (item, when) = match part {
-                Part::Item { when, value } => (value.clone(), when.clone()),
-                Part::Run(run) => (run.any().0, run.len.is_positive()),
-            };
-            let checked = |this: &mut Self| {
-                this.each(&item, &mut |this, it| this.str_argument(given, it).map(Value::Str))
-            };
-            let text = self.branch(&when, checked, |_| Ok(Value::Str(nothing.clone())))?;
-            let mut text = self.str(&text)?;
-            if let Part::Run(_) = part {
-                // The run's text begins with one of its items, so it is data if they all are.
-                let is_data = item.options().iter().all(
-                    |(_, it)| matches!(it, Value::Str(it) if it.traits().taint == Taint::Wholly),
-                );
-                let joined = Term::fresh(Traits::string(if is_data {
-                    Taint::Wholly
-                } else {
-                    Taint::Unsure
-                }));
-                text = when.ite(&joined, &nothing);
-            }
-            texts.extend([started.and(&when).ite(separator, &nothing), text]);
-            started = started.or(&when);
-        }
-        self.concat_all(&texts).map(Value::Str)
     }
 }

@@ -59,7 +59,8 @@ impl Machine<'_> {
         let widening =
             Widening { since: term::next_id(), first_cell, lists_strings: true, grew: false };
         let mut summary = Summary { entry: self.checkpoint(), widening, drifts: BTreeMap::new() };
-        let (exits, mut is_refined) = (self.control.exits.len(), false);
+        let ways_out = |this: &Self| (this.control.exits.len(), this.control.uncaught);
+        let (before, mut is_refined) = (ways_out(self), false);
         for round in 0.. {
             let invariant = summary.enter(self)?;
             let top = self.state.clone();
@@ -75,7 +76,7 @@ impl Machine<'_> {
             self.findings.inductions.push(summary.induction(invariant, &top, &self.state));
             break;
         }
-        if self.control.exits.len() == exits {
+        if ways_out(self) == before {
             return self.refuse("this loop never ends");
         }
         Err(Ended)

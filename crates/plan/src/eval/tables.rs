@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use super::sequences::at_most;
 use super::{Eval, Machine};
 use crate::state::{Handle, Key, Kind, Part, Run, Sample, Seq, Value};
 use crate::term::{Bounds, Func, Term, Traits};
@@ -26,6 +25,7 @@ impl Machine<'_> {
     pub(super) fn member(&mut self, items: &Seq, wanted: &Value) -> Eval<Term> {
         let mut found = Term::FALSE;
         for part in items.parts() {
+            self.spend(1)?;
             found = found.or(&match part {
                 Part::Item { when, value } => when.and(&self.equal(value, wanted, 0)?),
                 Part::Run(run) => run_has(run, wanted),
@@ -40,7 +40,9 @@ impl Machine<'_> {
     pub(super) fn check_key(&mut self, key: &Value) -> Eval<()> {
         self.spend(1)?;
         match key {
-            Value::None | Value::Bool(_) | Value::Int(_) | Value::Str(_) => Ok(()),
+            Value::None | Value::Bool(_) | Value::Int(_) => Ok(()),
+            // A table keeps a copy.
+            Value::Str(text) => self.spend(text.least_bytes() / 32),
             Value::Choice(options) => {
                 options.iter().try_for_each(|(_, option)| self.check_key(option))
             }
@@ -82,6 +84,7 @@ impl Machine<'_> {
             let value = at.and_then(|at| entries.get(at)).map(|entry| entry.half(1).clone());
             return Ok((Term::Bool(value.is_some()), value.unwrap_or(Value::None)));
         }
+        self.spend(entries.weight())?;
         let mut result = None;
         for part in entries.parts().iter().rev() {
             let (here, entry) = match part {
@@ -121,6 +124,8 @@ impl Machine<'_> {
             Kind::Set => key.clone(),
             _ => Value::tuple([key.clone(), value.clone()]),
         };
+        self.check_depth(entry(key).depth())?;
+        self.spend(value.weight())?;
         if let Some((known, at)) = self.locate_key(kind, handle, key)? {
             let entries = self.items_mut(handle)?;
             match at.and_then(|at| entries.get(at)) {
@@ -167,7 +172,8 @@ impl Machine<'_> {
                     part.only_if(&self.equal(its_key, key, 0)?.not())
                 }
                 Part::Run(run) => {
-                    Part::Run(Rc::new(Run::of(at_most(&run.len), Sample::all_of(part).into())))
+                    let len = Term::fresh(Traits::int(Bounds::NATURAL)).least(&run.len);
+                    Part::Run(Rc::new(Run::of(len, Sample::all_of(part).into())))
                 }
             }]);
         }

@@ -97,7 +97,11 @@ impl Machine<'_> {
             }
             Value::Exception(exception) => match exception.class {
                 Some(class) => {
-                    let message = self.repr(&Value::Str(exception.message.clone()))?;
+                    // A `KeyError` has quoted its key already.
+                    let text = &exception.message;
+                    let is_bare =
+                        text.len().is_positive().not().or(&Term::Bool(class == "KeyError"));
+                    let message = is_bare.ite(text, &self.repr(&Value::Str(text.clone()))?);
                     self.concat_all(&[
                         Term::literal(format!("{class}(")),
                         message,

@@ -45,9 +45,9 @@ impl Slot {
 
     fn size(&self) -> usize {
         match self {
-            Self::Items(items) => items.parts().len(),
-            Self::Value(Value::Choice(options)) => options.len().pow(2),
-            Self::Value(_) => 1,
+            Self::Items(items) => items.weight(),
+            Self::Value(value @ Value::Choice(options)) => options.len().pow(2) + value.weight(),
+            Self::Value(value) => value.weight(),
         }
     }
 }

@@ -148,6 +148,11 @@ impl Run {
         samples.iter().map(|sample| sample.value.depth()).max().unwrap_or(0)
     }
 
+    pub fn weight(&self) -> usize {
+        let Source::Samples(samples) = &self.source else { return 1 };
+        samples.iter().map(|sample| sample.value.weight()).fold(1, usize::saturating_add)
+    }
+
     fn map_terms(&self, change: &mut dyn FnMut(&Term) -> Term) -> Self {
         let source = match &self.source {
             Source::Pieces(text, shortest) => Source::Pieces(change(text), *shortest),

@@ -16,6 +16,10 @@ pub struct Seq {
     /// How many parts are not plain items.
     irregular: usize,
     depth: u32,
+    /// The weight of the values, less one for each.
+    nested: usize,
+    /// The length, once it has been worked out, if it is not exact.
+    len: OnceCell<Term>,
     /// For a set or dict whose keys are all known: where each one is.
     index: OnceCell<Option<FxHashMap<Key, usize>>>,
 }
@@ -89,6 +93,13 @@ impl Part {
         }
     }
 
+    fn weight(&self) -> usize {
+        match self {
+            Self::Item { value, .. } => value.weight(),
+            Self::Run(run) => run.weight(),
+        }
+    }
+
     fn plain(&self) -> Option<&Value> {
         if let Self::Item { when: Term::Bool(true), value } = self { Some(value) } else { None }
     }
@@ -123,6 +134,11 @@ impl Seq {
         self.depth
     }
 
+    /// How many values a walk meets, through fixed containers and counting each every time.
+    pub fn weight(&self) -> usize {
+        self.parts.len().saturating_add(self.nested)
+    }
+
     /// The items, if it is certain how many there are.
     pub fn exact(&self) -> Option<impl DoubleEndedIterator<Item = &Value> + Clone> {
         self.is_exact().then(|| self.parts.iter().filter_map(Part::plain))
@@ -141,11 +157,13 @@ impl Seq {
         if self.is_exact() {
             return Term::int(self.parts.len());
         }
-        self.parts.iter().fold(Term::int(0), |sum, part| sum.add(&part.len()))
+        let sum = || self.parts.iter().fold(Term::int(0), |sum, part| sum.add(&part.len()));
+        self.len.get_or_init(sum).clone()
     }
 
     pub fn extend(&mut self, parts: impl IntoIterator<Item = Part>) {
         self.index.take();
+        self.len.take();
         for part in parts {
             self.add(part);
         }
@@ -158,6 +176,7 @@ impl Seq {
             Part::Item { value, .. } => value.depth(),
             Part::Run(run) => run.depth(),
         });
+        self.nested = self.nested.saturating_add(part.weight() - 1);
         self.irregular += usize::from(part.plain().is_none());
         self.parts.push(part);
     }
@@ -166,7 +185,10 @@ impl Seq {
     pub fn splice(&mut self, range: std::ops::Range<usize>, value: Option<Value>) {
         self.index.take();
         self.depth = self.depth.max(value.as_ref().map_or(0, Value::depth));
-        self.parts.splice(range, value.map(Part::item));
+        self.nested = self.nested.saturating_add(value.as_ref().map_or(0, |it| it.weight() - 1));
+        for removed in self.parts.splice(range, value.map(Part::item)) {
+            self.nested = self.nested.saturating_sub(removed.weight() - 1);
+        }
     }
 
     /// Where a set or dict has `key`, if all its keys are known.
@@ -239,11 +261,6 @@ impl Seq {
             start = end;
         }
         first_of(options)
-    }
-
-    /// `len` of these items, in an order that is not known.
-    pub fn shuffled(&self, len: Term) -> Self {
-        Run::of(len, self.parts.iter().flat_map(super::Sample::all_of).collect()).into()
     }
 }
 

@@ -171,6 +171,17 @@ impl Value {
         }
     }
 
+    /// How many values this is, with those in its fixed containers. A join may walk them all.
+    pub fn weight(&self) -> usize {
+        match self {
+            Self::Container(_, Handle::Fixed(items)) => items.weight().saturating_add(1),
+            Self::Choice(options) => {
+                options.iter().map(|(_, value)| value.weight()).fold(1, usize::saturating_add)
+            }
+            _ => 1,
+        }
+    }
+
     /// Whether the two are certainly interchangeable. This is not Python's `==`.
     pub fn same(&self, other: &Self) -> bool {
         match (self, other) {

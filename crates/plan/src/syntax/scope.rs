@@ -165,6 +165,8 @@ impl<'a> Lowerer<'a> {
             ExprKind::Variable(variable)
         } else if let Some(builtin) = builtin_named(name) {
             ExprKind::Builtin(builtin)
+        } else if name == "_column" && self.author == Author::Prelude {
+            ExprKind::Builtin("_column")
         } else if name == "__name__" {
             ExprKind::Constant(Term::literal("plan"))
         } else {

@@ -16,6 +16,13 @@ impl Term {
         }
     }
 
+    /// The size of the larger constant in `base * factor + offset`.
+    pub fn constant_bits(&self) -> u64 {
+        let (base, offset) = self.offset();
+        let factor = base.and_then(|base| base.args_of(Op::Mul)?[1].as_int());
+        offset.bits().max(factor.map_or(0, BigInt::bits))
+    }
+
     pub fn add(&self, other: &Self) -> Self {
         let sum = |a: &Self, b: &Self| {
             Self::node(Op::Add, &[a, b], Traits::int(a.bounds().plus(b.bounds())))

@@ -21,6 +21,11 @@ impl Term {
         }
     }
 
+    /// The size of a known string, or what is certain of an unknown one's.
+    pub fn least_bytes(&self) -> usize {
+        self.as_str().map_or(self.bounds().low.unwrap_or(0) as usize, str::len)
+    }
+
     pub fn concat(&self, other: &Self) -> Self {
         if let (Self::Str(head), Self::Str(tail)) = (self, other) {
             let mut joined = Text::clone(head);
