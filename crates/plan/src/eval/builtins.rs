@@ -10,7 +10,7 @@ use super::operators::as_float;
 use super::strings::is_space;
 use super::{Eval, Given, Machine};
 use crate::limits::INT_DIGITS;
-use crate::state::{Kind, Seq, Value};
+use crate::state::{Generator, Kind, Seq, Value};
 use crate::term::{Bounds, Func, Term, Traits};
 
 const FUNCTIONS: &[&str] = &[
@@ -105,15 +105,7 @@ impl Machine<'_> {
             _ if class_named(name).is_some() && given.keywords.is_empty() => {
                 self.new_exception(name, given.positional)
             }
-            "_column" => match &given.positional[0] {
-                list @ Value::Container(Kind::List, _) => Ok(list.clone()),
-                // It cannot be suspended, so its effects would come before their turn.
-                Value::Generator(_) => self.refuse(
-                    "a generator is supported only as the first argument of `zip()`; make it a \
-                     list first",
-                ),
-                other => self.convert("list", other),
-            },
+            "_column" => self.column(&given.positional[0]),
             "gitsworn.holds" => self.holds(given),
             _ => self.declare(name, given),
         }
@@ -149,6 +141,26 @@ impl Machine<'_> {
         }
     }
 
+    /// A later argument of `zip()`, as a list.
+    fn column(&mut self, items: &Value) -> Eval {
+        match items {
+            Value::Container(Kind::List, _) => Ok(items.clone()),
+            // It cannot be suspended, so whatever it does would come before its turn.
+            Value::Generator(generator) if !self.only_walks(generator) => self.refuse(
+                "a generator is supported only as the first argument of `zip()`; make it a list \
+                 first",
+            ),
+            _ => self.convert("list", items),
+        }
+    }
+
+    /// Whether it is `iter`, `reversed` or `enumerate` of a container or a string.
+    fn only_walks(&self, generator: &Generator) -> bool {
+        let source = self.state.store.value(generator.frame.first);
+        matches!(&*generator.code.name, "iter" | "enumerate")
+            && matches!(source, Value::Container(..) | Value::Str(_))
+    }
+
     fn whole(&mut self, number: Option<f64>) -> Eval {
         match number.map(BigInt::from_f64) {
             None => Ok(Value::Int(Term::fresh(Traits::int(Bounds::ANY)))),
@@ -171,7 +183,11 @@ impl Machine<'_> {
                 (Term::Bool(number.is_some()), Value::Int(Term::int(number.unwrap_or_default())))
             }
             (Some(known), false) => {
-                (Term::Bool(known.parse::<f64>().is_ok()), self.float(known.parse().ok())?)
+                let number = known.parse::<f64>().ok();
+                if number.is_some_and(f64::is_nan) {
+                    return self.refuse("a float that is not a number is not supported");
+                }
+                (Term::Bool(number.is_some()), Value::Float(number))
             }
             (None, true) => (
                 Term::func("is int", Func::Test, &[text]),

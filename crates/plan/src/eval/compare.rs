@@ -159,8 +159,8 @@ impl Machine<'_> {
             {
                 let (ours, theirs) = (self.state.store.items(ours), self.state.store.items(theirs));
                 let Some((first, second)) = ours.exact().zip(theirs.exact()) else {
-                    // Items are compared only when they differ, and `None` has no order.
-                    self.raise_if(&unknown(), "TypeError", "the items have no order")?;
+                    self.may_lack_order(&ours)?;
+                    self.may_lack_order(&theirs)?;
                     return Ok(unknown());
                 };
                 let (mut result, mut tied) = (Term::FALSE, Term::TRUE);

@@ -272,10 +272,12 @@ impl<'a> Machine<'a> {
     pub fn container(&mut self, kind: Kind, items: Seq) -> Eval {
         self.spend(items.weight())?;
         self.check_depth(items.depth())?;
-        Ok(match kind {
-            Kind::Tuple | Kind::Range => Value::fixed(kind, items),
-            _ => Value::Container(kind, Handle::Cell(self.allocate(Slot::Items(Rc::new(items))))),
-        })
+        if let Kind::Tuple | Kind::Range = kind {
+            return Ok(Value::fixed(kind, items));
+        }
+        // Its cell is never freed.
+        self.reserve_items(2)?;
+        Ok(Value::Container(kind, Handle::Cell(self.allocate(Slot::Items(Rc::new(items))))))
     }
 
     fn check_depth(&mut self, depth: u32) -> Eval<()> {

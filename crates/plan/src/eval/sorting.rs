@@ -1,5 +1,7 @@
 //! Sorting.
 
+use std::rc::Rc;
+
 use super::{Eval, Machine};
 use crate::limits::deeper;
 use crate::state::{Handle, Kind, Seq, Value};
@@ -16,12 +18,12 @@ impl Machine<'_> {
                 self.collect(&keys)?
             }
         };
-        let known = self.are_known(&keys, 0)?.then(|| keys.exact()).flatten();
+        let is_unknown = self.holds_any(&keys, &Self::is_unknown, 0)?;
+        let known = keys.exact().filter(|_| !is_unknown);
         let (Some(keys), Some(values), Some(reverse)) =
             (known, items.exact(), self.truth(reverse)?.as_bool())
         else {
-            // Keys that hold `None` have no order, and a proof cannot tell whether these do.
-            self.raise_if(&Term::fresh(Traits::BOOL), "TypeError", "the items have no order")?;
+            self.may_lack_order(&keys)?;
             return self.shuffled(&items, items.len());
         };
         let mut entries: Vec<_> = keys.zip(values).collect();
@@ -53,25 +55,44 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// Whether these hold nothing unknown that sorting would look at.
-    fn are_known(&mut self, values: &Seq, depth: u32) -> Eval<bool> {
+    /// In a proof, raises as ordering these unknown values would if they held `None`.
+    pub(super) fn may_lack_order(&mut self, values: &Seq) -> Eval<()> {
+        let may_be_none = |_: &Self, value: &Value| matches!(value, Value::None | Value::Lost);
+        if self.holds_any(values, &may_be_none, 0)? {
+            self.raise_if(&Term::fresh(Traits::BOOL), "TypeError", "the items have no order")?;
+        }
+        Ok(())
+    }
+
+    /// Whether `test` is true of anything that ordering these values would look at.
+    fn holds_any(
+        &mut self,
+        values: &Seq,
+        test: &dyn Fn(&Self, &Value) -> bool,
+        depth: u32,
+    ) -> Eval<bool> {
         self.spend(values.parts().len())?;
         self.check_depth(depth)?;
-        let Some(values) = values.exact() else { return Ok(false) };
-        for value in values {
-            let is_known = match value {
-                Value::Bool(term) | Value::Int(term) | Value::Str(term) => term.is_known(),
-                Value::Container(_, handle) => {
-                    let items = self.state.store.items(handle);
-                    deeper(|| self.are_known(&items, depth + 1))?
-                }
-                Value::Float(None) | Value::Choice(_) | Value::Lost => false,
-                _ => true,
+        for part in values.parts() {
+            let value = part.any().0;
+            let inner = match &value {
+                _ if test(self, &value) => return Ok(true),
+                Value::Container(_, handle) => self.state.store.items(handle),
+                Value::Choice(options) => Rc::new(options.iter().map(|it| it.1.clone()).collect()),
+                _ => continue,
             };
-            if !is_known {
-                return Ok(false);
+            if deeper(|| self.holds_any(&inner, test, depth + 1))? {
+                return Ok(true);
             }
         }
-        Ok(true)
+        Ok(false)
+    }
+
+    fn is_unknown(&self, value: &Value) -> bool {
+        match value {
+            Value::Bool(term) | Value::Int(term) | Value::Str(term) => !term.is_known(),
+            Value::Container(_, handle) => !self.state.store.items(handle).is_exact(),
+            _ => matches!(value, Value::Float(None) | Value::Choice(_) | Value::Lost),
+        }
     }
 }

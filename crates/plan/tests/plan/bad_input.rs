@@ -13,7 +13,7 @@ fn ends_with(words: &str, body: &str) {
 }
 
 /// Comes close to the limit on steps at once, so that what follows meets it soon.
-const NEARLY_SPENT: &str = "for _ in range(38):\n    spent = 'x' * 2 ** 26\n";
+const NEARLY_SPENT: &str = "spent = 'x' * 2 ** 22\nfor _ in range(600):\n    spent == ''\n";
 
 #[track_caller]
 fn runs_out_of_steps(body: &str) {
@@ -24,6 +24,11 @@ fn nested_blocks(head: &str, tail: &str, depth: usize) -> String {
     let opening = (0..depth).map(|level| format!("{:level$}{head}\n", ""));
     let closing = (0..depth).rev().map(|level| format!("{:level$}{tail}\n", ""));
     opening.chain([format!("{:depth$}again()\n", "")]).chain(closing).collect()
+}
+
+#[test]
+fn a_plan_that_is_only_nearly_spent_ends_well() {
+    assert_eq!(lab::messages(&lab::prove(NEARLY_SPENT, None)), "");
 }
 
 #[test]
@@ -78,10 +83,7 @@ fn endless_loops() {
     runs_out_of_steps("while True:\n    pass");
     runs_out_of_steps("xs = [1]\nfor x in xs:\n    xs.append(x)");
     runs_out_of_steps("def f(n):\n    return n and f(n - 1) + f(n - 1)\nf(99)");
-    ends_with(
-        "never ends",
-        "while True:\n    if ask():\n        continue\n    n = ask_words()[0:]\n    for x in n:\n        pass",
-    );
+    ends_with("never ends", "while True:\n    for w in ask_words():\n        pass");
 }
 
 #[test]
@@ -90,10 +92,7 @@ fn huge_integers() {
         ends_with("digits", body);
     }
     ends_with("digits", "n = 2\nwhile True:\n    n *= n");
-    ends_with(
-        "digits",
-        "n = len(ask()) + 1\nfor _ in range(99):\n    n = n * 2 ** 999 - (2 ** 999 - 1)",
-    );
+    ends_with("digits", "n, k = len(ask()) + 1, 2 ** 999\nwhile 1:\n    n = n * k - k + 1");
     ends_with("digits", "7 ** abs(int(ask()) * 99)");
 }
 

@@ -49,55 +49,60 @@ const RULES: &[Rule] = &[
         symbol: 'S',
         simple: 6,
         choices: "$V¦$V¦w¦$Q¦$Q¦ask()¦($S + $Q)¦($Q + $S)¦(ask() + $S)¦$S[:$D]¦$S[$D:]¦$S[$I:$I]¦\
-            $S[$D]¦$S[::-1]¦$S.strip()¦$S.lstrip('-')¦$S.lower()¦$S.upper()¦$S.replace('a', $Q)[:6]¦\
-            $S.replace('ab', 'b')¦$S.partition(' ')[$D]¦$S.rpartition('a')[0]¦$S.removeprefix($Q)¦\
-            f'{$V}-{$C}'¦str($I)¦$Q.join($L)[:9]¦$L[$D]¦$L[$I]¦($S if $B else $S)¦($S or $Q)¦\
-            (maybe or $S)¦maybe.strip()¦max($L, default=$Q)¦next((w for w in $L if $B), $Q)",
+            $S[$D]¦$S[::-1]¦$S.strip()¦$S.lstrip('-')¦$S.lower()¦$S.upper()¦\
+            $S.replace('a', $Q)[:6]¦$S.replace('ab', 'b')¦$S.partition(' ')[$D]¦\
+            $S.rpartition('a')[0]¦$S.removeprefix($Q)¦f'{$V}-{$C}'¦str($I)¦$Q.join($L)[:9]¦$L[$D]¦\
+            $L[$I]¦($S if $B else $S)¦($S or $Q)¦(maybe or $S)¦maybe.strip()¦max($L, default=$Q)¦\
+            next((w for w in $L if $B), $Q)",
     },
     Rule {
         symbol: 'I',
         simple: 3,
         choices: "$C¦$C¦$D¦len($S)¦len($L)¦len(seen)¦len(table)¦($I + $D)¦($I - $I)¦($I % 2)¦\
-            ($I // 2)¦($C * $D)¦(6 // $I)¦min($I, $D)¦max($I, $I)¦abs($I)¦$S.find($Q)¦$S.count('a')¦\
-            int($S[:1])¦table.get($S, 0)¦table[$S]¦sum(1 for w in $L if $B)¦$L.index($S)",
+            ($I // 2)¦($C * $D)¦(6 // $I)¦min($I, $D)¦max($I, $I)¦abs($I)¦$S.find($Q)¦\
+            $S.count('a')¦int($S[:1])¦table.get($S, 0)¦table[$S]¦sum(1 for w in $L if $B)¦\
+            $L.index($S)",
     },
     Rule {
         symbol: 'B',
         simple: 5,
-        choices: "$V¦$C < $D¦$C >= 2¦$V == $Q¦$Q in $V¦$I <= $I¦$I == $D¦$S != $S¦$S < $S¦$S in $S¦\
-            $S in $L¦$S not in seen¦$S in table¦$S.startswith($Q)¦$S.endswith(('a', $Q))¦$L¦$L == $L¦\
-            $S.isdigit()¦len($V) <= $D¦maybe is None¦(not $B)¦($B and $B)¦($B or $B)¦\
+        choices: "$V¦$C < $D¦$C >= 2¦$V == $Q¦$Q in $V¦$I <= $I¦$I == $D¦$S != $S¦$S < $S¦\
+            $S in $S¦$S in $L¦$S not in seen¦$S in table¦$S.startswith($Q)¦$S.endswith(('a', $Q))¦\
+            $L¦$L == $L¦$S.isdigit()¦len($V) <= $D¦maybe is None¦(not $B)¦($B and $B)¦($B or $B)¦\
             any($B for w in $L)¦all($B for w in $L)",
     },
     Rule {
         symbol: 'L',
         simple: 5,
         choices: "$X¦$X¦ask_words()¦$V.split()¦[$Q, $V]¦$S.splitlines()¦$S.split(' ', $D)¦$L[:$D]¦\
-            $L[$D:]¦$L[$I:$I]¦$L[::-1]¦$L[::2]¦($L + [$S])¦sorted($L)¦sorted(seen)¦list(table)¦\
-            list($S[:3])¦[$S for w in $L]¦[w for w in $L if $B]¦($L if $B else $L)¦\
-            list(dict.fromkeys($L))¦[a + b[:1] for a, b in zip($L, $L)]",
+            $L[$D:]¦$L[$I:$I]¦$L[::-1]¦$L[::2]¦($L + [$S])¦sorted($L)¦sorted($L, key=len)¦\
+            sorted(seen)¦list(table)¦list($S[:3])¦[$S for w in $L]¦[w for w in $L if $B]¦\
+            ($L if $B else $L)¦list(dict.fromkeys($L))¦[a + b[:1] for a, b in zip($L, $L)]",
     },
     Rule {
         symbol: 'A',
         simple: 0,
-        choices: "send($S)¦send($S)¦send($V)¦send(w)¦$V = send($Q)¦$V = $S¦$V = $S¦$V += $Q¦$C = $I¦\
-            $C += 1¦$C += 1¦$C -= 1¦$X = $L¦$X.append($S)¦$X.append(w)¦$X += ask_words()¦\
+        choices: "send($S)¦send($S)¦send($V)¦send(w)¦$V = send($Q)¦$V = $S¦$V = $S¦$V += $Q¦\
+            $C = $I¦$C += 1¦$C += 1¦$C -= 1¦$X = $L¦$X.append($S)¦$X.append(w)¦$X += ask_words()¦\
             $X.insert($D, $S)¦$V = $X.pop()¦$X[$D] = $S¦$X.sort()¦$X.clear()¦seen.add($S)¦\
             seen.discard($S)¦table[$S] = $I¦table[w] = table.get(w, 0) + 1¦table.pop($S, 0)¦\
-            maybe = $S¦maybe = None¦s, t = t, s¦s, t = $L¦w, *$X = $L¦print($S, $I, $L)¦assert $B",
+            maybe = $S¦maybe = None¦s, t = t, s¦s, t = $L¦w, *$X = $L¦print($S, $I, $L)¦assert $B¦\
+            $X = $X¦xs, ys = ys, xs¦sorted([maybe, $S])¦''.join([maybe for w in $L])¦\
+            $X.extend(send(w) for w in ask_words())¦$X.remove($S)¦$X.reverse()",
     },
     Rule {
         symbol: 'F',
         simple: 0,
         choices: "for w in $L:¦for w in $L:¦for w in ask_words():¦for w in $L[:3]:¦\
-            for $C in range($I % 40):¦for $C, w in enumerate($L):¦for w, $C in list(table.items()):¦\
-            while w := ask():¦while (k := k + 1) < 4 and ask():",
+            for $C in range($I % 40):¦for $C, w in enumerate($L):¦\
+            for w, $C in list(table.items()):¦while w := ask():¦while (k := k + 1) < 4 and ask():",
     },
     Rule {
         symbol: 'E',
         simple: 0,
         choices: "except Exception:¦except RuntimeError as error:\n\tw = str(error)¦\
-            except (LookupError, ValueError):¦except (ZeroDivisionError, AttributeError):¦finally:",
+            except (LookupError, ValueError):¦\
+            except (ArithmeticError, AttributeError, TypeError):¦finally:",
     },
 ];
 

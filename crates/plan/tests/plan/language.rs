@@ -9,7 +9,7 @@ fn compare(bodies: impl Iterator<Item = String>) {
     for ((body, _), mut traces) in jobs.iter().zip(cpython::run(&jobs)) {
         let proved = lab::prove(body, None).into_proved().map_err(|proof| lab::messages(&proof));
         let (ours, theirs) = (proved.and_then(|plan| lab::run(&plan, &script)), traces.remove(0));
-        if ours.as_ref().ok() != Some(&theirs.as_ref().unwrap()) {
+        if ours.as_ref().ok() != Some(theirs.as_ref().unwrap()) {
             faults.push(format!("{body}\n  ours: {ours:?}\n  CPython: {theirs:?}"));
         }
     }
