@@ -28,6 +28,9 @@ if not $B: send('#2')
 if $I == $D: send('#3')
 if $C > 2: send('#4')
 if $Q in $X: send('#5')
+if not $V: send('#6')
+send($V)
+for w in $X: send(w)
 ";
 
 /// What each symbol can become. The first `simple` choices lead to no deeper nesting.
@@ -88,7 +91,8 @@ const RULES: &[Rule] = &[
             seen.discard($S)¦table[$S] = $I¦table[w] = table.get(w, 0) + 1¦table.pop($S, 0)¦\
             maybe = $S¦maybe = None¦s, t = t, s¦s, t = $L¦w, *$X = $L¦print($S, $I, $L)¦assert $B¦\
             $X = $X¦xs, ys = ys, xs¦sorted([maybe, $S])¦''.join([maybe for w in $L])¦\
-            $X.extend(send(w) for w in ask_words())¦$X.remove($S)¦$X.reverse()",
+            $X.extend(send(w) for w in ask_words())¦$X.remove($S)¦$X.reverse()¦\
+            if $B: send('#')¦if $B: send('#')¦s, t, w = t, w, $Q¦n, k = k, n + 1¦t = w¦w = $Q",
     },
     Rule {
         symbol: 'F',
@@ -153,7 +157,7 @@ fn statement(rng: &mut Rng, depth: u32, in_loop: bool) -> String {
         1 => under(rng, "if $B:", in_loop) + &under(rng, "else:", in_loop),
         2 | 3 => under(rng, "$F", true),
         4 => under(rng, "$F", true) + &under(rng, "else:", in_loop),
-        5 => under(rng, "try:", in_loop) + &under(rng, "$E", in_loop),
+        5 => under(rng, "try:", in_loop) + &under(rng, "$E\n\tsend('#')", in_loop),
         6 if depth == 3 => {
             let head = "def helper(w):\n\tnonlocal s, t, n, k, xs, ys, maybe";
             under(rng, head, false) + &expand(rng, "helper($S)\nfor w in $L:\n    helper(w)\n", 1)

@@ -1,7 +1,7 @@
 //! A layer in memory, and a world that answers from a script.
 
 use gitsworn_plan::{
-    Answer, Call, Data, Ending, Layers, Natives, Plan, Proof, Proved, SourceFile, World, Z3,
+    Answer, Call, Data, Ending, Layers, Natives, Plan, Proof, Proved, SourceFile, Step, World, Z3,
 };
 
 pub const LAYER: &str = "tools.lab.trusted.layer";
@@ -110,12 +110,34 @@ pub fn messages(proof: &Proof) -> String {
     proof.problems().iter().map(|it| &*it.message).collect::<Vec<_>>().join("; ")
 }
 
-/// What a run did, or why it was stopped.
+/// What a run did, or why it was stopped. The proof must have foreseen each of its calls.
 pub fn run(plan: &Proved, script: &[Option<String>]) -> Result<Trace, String> {
     let mut recorder = Recorder { script, trace: Trace::default() };
-    match plan.run(&mut recorder).ending {
+    let report = plan.run(&mut recorder);
+    for Step { call, .. } in &report.steps {
+        if !plan.possible_calls().iter().any(|possible| fits(call, possible)) {
+            return Err(format!("the proof did not foresee {call}, with {:?}", call.args));
+        }
+    }
+    match report.ending {
         Ending::Returned(_) => Ok(recorder.trace),
         Ending::Raised { class, .. } => Ok(Trace { raised: Some(class.into()), ..recorder.trace }),
         Ending::Stopped(problems) => Err(problems[0].message.clone()),
     }
+}
+
+/// Whether a real call is at this place, has this text, and is data wherever this says so.
+fn fits(real: &Call, possible: &Call) -> bool {
+    let Some(Data::Text { text: sent, data_from: mark }) = real.args.first() else {
+        return real.span == possible.span;
+    };
+    let is_data_by = |at: Option<usize>| at.is_none_or(|at| mark.is_some_and(|mark| mark <= at));
+    real.span == possible.span
+        && match &possible.args[0] {
+            Data::Text { text, data_from } => sent == text && is_data_by(*data_from),
+            Data::Prefix { text, is_data } => {
+                sent.starts_with(text) && is_data_by(is_data.then_some(text.len()))
+            }
+            other => *other == Data::Unknown,
+        }
 }

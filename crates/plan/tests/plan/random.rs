@@ -1,13 +1,15 @@
 //! Random plans, under guarantees that CPython's runs of them only just keep or only just break.
 
 use fastrand::Rng;
-use gitsworn_plan::Verdict;
+use gitsworn_plan::{Proved, Verdict, Z3};
 
 use crate::lab::{self, Script, Trace};
 use crate::{cpython, generate};
 
-const PLANS: u64 = 30;
-const SCRIPTS: usize = 40;
+const PLANS: u64 = 300;
+const SCRIPTS: usize = 16;
+/// The solver is slow, so only one plan in this many is given guarantees.
+const GUARANTEED: u64 = 20;
 
 #[derive(Debug, Default)]
 struct Tally {
@@ -58,25 +60,38 @@ fn contracts(rng: &mut Rng, traces: &[&Trace]) -> Vec<(String, bool)> {
     contracts
 }
 
-fn check(rng: &mut Rng, body: &str, runs: &[(&Script, &Trace)], tally: &mut Tally) {
-    tally.plans += 1;
+/// Proves what can be proved, so that a run is held to it.
+fn try_guarantees(
+    rng: &mut Rng,
+    plan: &mut Proved,
+    body: &str,
+    traces: &[&Trace],
+    tally: &mut Tally,
+) {
     let z3 = lab::hasty_z3();
-    let Ok(mut plan) = lab::load(body, None).prove(&z3).into_proved() else {
-        tally.unsupported += 1;
-        return;
-    };
-    let contracts = contracts(rng, &runs.iter().map(|run| run.1).collect::<Vec<_>>());
-    for (contract, is_broken) in &contracts {
+    for (contract, is_broken) in contracts(rng, traces) {
         let clause = plan.clause(&format!("layer.{contract}"), &[("layer", lab::LAYER)]).unwrap();
         let is_proved = plan.first_unproved(&[clause], &z3).is_none();
-        assert!(!(is_proved && *is_broken), "{contract} is proved, and CPython breaks it:\n{body}");
-        *if *is_broken { &mut tally.broken } else { &mut tally.kept } += 1;
+        assert!(!(is_proved && is_broken), "{contract} is proved, and CPython breaks it:\n{body}");
+        *if is_broken { &mut tally.broken } else { &mut tally.kept } += 1;
         tally.proved += u64::from(is_proved);
     }
-    if runs.iter().any(|run| sent(run.1).len() > 1) {
+    if traces.iter().any(|trace| sent(trace).len() > 1) {
         let verdict = lab::load(body, Some("at_most(1)")).prove(&z3).verdict();
         assert_ne!(verdict, Verdict::Proved, "CPython sends twice:\n{body}");
         tally.refuted += u64::from(verdict == Verdict::Refuted);
+    }
+}
+
+fn check(rng: &mut Rng, body: &str, runs: &[(&Script, &Trace)], tally: &mut Tally) {
+    tally.plans += 1;
+    let Ok(mut plan) = lab::load(body, None).prove(&Z3::default()).into_proved() else {
+        tally.unsupported += 1;
+        return;
+    };
+    if tally.plans.is_multiple_of(GUARANTEED) {
+        let traces: Vec<_> = runs.iter().map(|run| run.1).collect();
+        try_guarantees(rng, &mut plan, body, &traces, tally);
     }
     for (script, theirs) in runs {
         assert_eq!(lab::run(&plan, script).as_ref(), Ok(*theirs), "with {script:?}:\n{body}");
@@ -101,5 +116,8 @@ fn what_is_proved_holds_under_cpython_and_runs_alike() {
         println!("{tally:?}");
     }
     assert!(tally.unsupported * 3 < tally.plans, "{tally:?}");
-    assert!(tally.proved * 4 > tally.kept && tally.refuted * 5 > tally.plans, "{tally:?}");
+    assert!(
+        tally.proved * 4 > tally.kept && tally.refuted * GUARANTEED * 5 > tally.plans,
+        "{tally:?}"
+    );
 }
