@@ -91,13 +91,10 @@ impl Test {
     }
 }
 
-/// A case that does not even load shows nothing about the layer.
+/// A case that is not even Python shows nothing about the layer.
 fn is_fairly_refused(proof: &Proof) -> bool {
-    let loads = proof
-        .problems()
-        .iter()
-        .all(|it| !matches!(it.kind, ProblemKind::Syntax | ProblemKind::Import));
-    loads && proof.verdict() != Verdict::Proved
+    let is_python = proof.problems().iter().all(|problem| problem.kind != ProblemKind::Syntax);
+    is_python && proof.verdict() != Verdict::Proved
 }
 
 /// Each case, and whether it must prove.

@@ -97,7 +97,6 @@ impl Vocabulary {
         words.sort();
         words.dedup();
         words.retain(|word| !word.is_empty() && word.len() < 200);
-        words.truncate(MOST_LINES);
         let counts = literals
             .iter()
             .filter_map(|it| usize::try_from(it.as_i64()?).ok())

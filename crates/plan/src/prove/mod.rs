@@ -27,6 +27,7 @@ use judge::Judge;
 use replay::{Counterexample, Replayer};
 use solver::NoAnswer;
 
+const MOST_QUESTIONED: usize = 4;
 const INSTALL_Z3: &str = "install Z3 (`pip install z3-solver`), or set GITSWORN_Z3 to its path";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -177,13 +178,12 @@ impl<'a> Plan<'a> {
             if replayer.has_broken(subject) {
                 continue;
             }
-            let is_certain = matches!(subject, Subject::Supported(_))
-                && open.iter().any(|it| it.path == Term::TRUE);
-            let answer = if is_certain || findings.halt.is_some() {
-                Err(NoAnswer::GaveUp)
-            } else {
-                judge.find_breach(&open)
-            };
+            let is_unsupported = matches!(subject, Subject::Supported(_));
+            // A plan that has many problems is not worth a question about each further one.
+            let is_futile = findings.halt.is_some()
+                || is_unsupported
+                    && (problems.len() >= MOST_QUESTIONED || open[0].path == Term::TRUE);
+            let answer = if is_futile { Err(NoAnswer::GaveUp) } else { judge.find_breach(&open) };
             let (suspect, hints, no_answer) = match answer {
                 Ok(None) => continue,
                 Ok(Some((suspect, hints))) => (suspect, hints, None),
@@ -235,7 +235,11 @@ impl<'a> Plan<'a> {
     fn refuted(&self, found: Counterexample) -> Problem {
         let mut trace = found.steps;
         trace.last_mut().into_iter().for_each(|step| step.outcome = crate::Outcome::Stopped);
+        let is_precondition = matches!(found.breach.subject, Subject::Precondition(_));
+        let uses_results = trace.len() > 1 && found.breach.reason.is_none();
+        let help = "if this value comes from a result, test it before the call, as in `if value:`";
         Problem {
+            help: (is_precondition && uses_results).then(|| help.to_owned()),
             trace,
             arguments: found.arguments,
             ..self.breach_problem(&self.guarantees, &found.breach, "is broken")

@@ -89,13 +89,17 @@ impl Script {
             Op::Div => "div",
             Op::Len => "str.len",
             Op::Concat => "str.++",
+            // Each `Strategy` defines these three in its own way.
+            Op::Contains if operands[1].is_known() => "has",
+            Op::StartsWith if operands[1].is_known() => "starts",
+            Op::EndsWith if operands[1].is_known() => "ends",
             Op::Contains => "str.contains",
             Op::StartsWith => "str.prefixof",
             Op::EndsWith => "str.suffixof",
             Op::Substr => "str.substr",
             Op::Symbol(..) | Op::Element | Op::Func(..) => &self.function(node, operands),
         };
-        if matches!(node.op, Op::StartsWith | Op::EndsWith) {
+        if matches!(head, "str.prefixof" | "str.suffixof") {
             args.reverse();
         }
         let value = format!("({head} {})", args.join(" "));
@@ -108,6 +112,13 @@ impl Script {
         };
         if matches!(node.op, Op::Element | Op::Func(..)) {
             self.write_axioms(term, node);
+        }
+        // What a part holds, its whole holds. Said of all text at once, this slows Z3 badly.
+        if let (Op::Contains, [Term::Node(part), Term::Str(_)]) = (node.op, operands)
+            && let Op::Func(_, Func::Part(_)) = part.op
+        {
+            let whole = self.name(&part.args[0]);
+            let _ = writeln!(self.text, "(assert (=> {name} (has {whole} {})))", args[1]);
         }
     }
 

@@ -12,6 +12,33 @@ use crate::term::Term;
 
 const END: &str = "end-of-reply";
 
+/// One way to ask a question. On strings, each settles at once some that the others never do.
+struct Strategy {
+    definitions: &'static str,
+    check: &'static str,
+    time: Duration,
+}
+
+const AS_SEQUENCES: &str = "
+(define-fun has ((s String) (t String)) Bool (str.contains s t))
+(define-fun starts ((s String) (t String)) Bool (str.prefixof t s))
+(define-fun ends ((s String) (t String)) Bool (str.suffixof t s))";
+
+const AS_PATTERNS: &str = "
+(define-fun has ((s String) (t String)) Bool (str.in_re s (re.++ re.all (str.to_re t) re.all)))
+(define-fun starts ((s String) (t String)) Bool (str.in_re s (re.++ (str.to_re t) re.all)))
+(define-fun ends ((s String) (t String)) Bool (str.in_re s (re.++ re.all (str.to_re t))))";
+
+const STRATEGIES: [Strategy; 3] = [
+    Strategy { definitions: AS_SEQUENCES, check: "(check-sat)", time: Duration::from_millis(150) },
+    Strategy { definitions: AS_PATTERNS, check: "(check-sat)", time: Duration::from_millis(850) },
+    Strategy {
+        definitions: AS_SEQUENCES,
+        check: "(check-sat-using default)",
+        time: SOLVER_QUERY_TIME.saturating_sub(Duration::from_secs(1)),
+    },
+];
+
 /// The Z3 program to use.
 #[derive(Clone, Debug, Default)]
 pub struct Z3 {
@@ -44,26 +71,25 @@ impl<'a> Solver<'a> {
         if script.is_unfaithful {
             return Err(NoAnswer::Failed("it cannot be told of a character above U+2FFFF".into()));
         }
-        let time = SOLVER_QUERY_TIME.min(SOLVER_TIME.saturating_sub(self.spent)).as_millis();
-        if time == 0 {
-            return Err(NoAnswer::GaveUp);
-        }
-        let question =
-            format!("(pop)(push)(set-option :timeout {time})\n{}(check-sat)\n", script.text);
-        // Z3 goes on after an error, so a reply that holds anything more is no answer.
-        match self.exchange(&question)?.trim() {
-            "sat" => Ok(true),
-            "unsat" => Ok(false),
-            "unknown" => Err(NoAnswer::GaveUp),
-            other => {
-                let failure = NoAnswer::Failed(format!(
-                    "it answered {:?}",
-                    other.chars().take(200).collect::<String>()
-                ));
-                self.process = Some(Err(failure.clone()));
-                Err(failure)
+        for strategy in STRATEGIES {
+            let time = strategy.time.min(SOLVER_TIME.saturating_sub(self.spent)).as_millis();
+            if time == 0 {
+                break;
+            }
+            let Strategy { definitions, check, .. } = strategy;
+            let setup = format!("(pop)(push)(set-option :timeout {time})\n{definitions}");
+            // Z3 goes on after an error, so a reply that holds anything more is no answer.
+            match self.exchange(&format!("{setup}\n{}{check}\n", script.text))?.trim() {
+                "sat" => return Ok(true),
+                "unsat" => return Ok(false),
+                "unknown" => {}
+                other => {
+                    let shown: String = other.chars().take(200).collect();
+                    return Err(self.fail(format!("it answered {shown:?}")));
+                }
             }
         }
+        Err(NoAnswer::GaveUp)
     }
 
     /// The values of some of a script's terms, after it was found satisfiable.
@@ -95,11 +121,13 @@ impl<'a> Solver<'a> {
         let reply =
             process.exchange(&format!("{opening}{question}(echo \"{END}\")\n"), END, patience);
         self.spent += started.elapsed();
-        reply.map_err(|error| {
-            let failure = NoAnswer::Failed(error.to_string());
-            self.process = Some(Err(failure.clone()));
-            failure
-        })
+        reply.map_err(|error| self.fail(error.to_string()))
+    }
+
+    /// Ends the process. Every later question fails in the same way.
+    fn fail(&mut self, why: String) -> NoAnswer {
+        self.process = Some(Err(NoAnswer::Failed(why.clone())));
+        NoAnswer::Failed(why)
     }
 }
 

@@ -4,7 +4,6 @@ from clauz3 import spec
 from clauz3._path_safety import has_no_parent_segments
 from clauz3.spec import ContractSpec, contract, effect
 from gitsworn import holds, proviso
-
 from tools.git.trusted.effects import git, git_push
 
 Git = effect(git)
