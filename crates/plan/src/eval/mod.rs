@@ -41,7 +41,7 @@ pub use summary::{Counter, Induction};
 use crate::host::{Call, Natives, Step, World};
 use crate::limits::{ALL_TEXT_BYTES, TEXT_BYTES, VALUE_DEPTH};
 use crate::problem::{Problem, ProblemKind, Span};
-use crate::state::{Cell, Frame, Handle, Kind, Part, Run, Sample, Seq, Slot, State, Store, Value};
+use crate::state::{Cell, Frame, Handle, Kind, Part, Run, Seq, Slot, State, Store, Value};
 use crate::term::{self, Term, Text};
 
 pub const PRELUDE: &str = include_str!("prelude.py");
@@ -309,7 +309,7 @@ impl<'a> Machine<'a> {
     /// `len` of these items, in an order that is not known.
     fn shuffled(&mut self, items: &Seq, len: Term) -> Eval<Seq> {
         self.spend(items.weight())?;
-        Ok(Run::of(len, items.parts().iter().flat_map(Sample::all_of).collect()).into())
+        Ok(Run::among(items.parts(), len).into())
     }
 
     /// What iterating over a container gives.

@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::seq::first_of;
 use super::{Exception, Handle, Part, Seq, Value};
@@ -92,6 +92,12 @@ impl Run {
     pub fn of(len: Term, samples: Rc<[Rc<Sample>]>) -> Self {
         let key = Term::fresh(Traits::int(Bounds::ANY));
         Self { len, key, start: Term::int(0), source: Source::Samples(samples) }
+    }
+
+    /// `len` of the items of these parts, in an order that is not known.
+    pub fn among(parts: &[Part], len: Term) -> Self {
+        let (samples, mut seen) = (parts.iter().flat_map(Sample::all_of), FxHashSet::default());
+        Self::of(len, samples.filter(|sample| seen.insert(Rc::as_ptr(sample))).collect())
     }
 
     /// The item at an index that is in range, and what is known to hold of it.

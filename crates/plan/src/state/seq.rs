@@ -10,6 +10,9 @@ use rustc_hash::FxHashMap;
 use super::{Handle, Kind, Run, Value};
 use crate::term::Term;
 
+/// A join merges more runs than this into one, or each join could double their number.
+const MOST_RUNS: usize = 8;
+
 #[derive(Clone, Debug, Default)]
 pub struct Seq {
     parts: Vec<Part>,
@@ -229,8 +232,13 @@ impl Seq {
                     .extend(pairs.into_iter().map(|(a, b)| Part::item(Value::choose(test, a, b))));
             }
             None => {
-                chosen.extend(yes.iter().map(|part| part.only_if(test)));
-                chosen.extend(no.iter().map(|part| part.only_if(&test.not())));
+                let mut rest: Self = yes.iter().map(|part| part.only_if(test)).collect();
+                rest.extend(no.iter().map(|part| part.only_if(&test.not())));
+                let runs = rest.parts.iter().filter(|part| matches!(part, Part::Run(_)));
+                if runs.count() > MOST_RUNS {
+                    rest = Run::among(&rest.parts, rest.len()).into();
+                }
+                chosen.extend(rest.parts);
             }
         }
         chosen
