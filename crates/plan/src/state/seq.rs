@@ -224,23 +224,21 @@ impl Seq {
     pub fn choose(test: &Term, yes: &Self, no: &Self) -> Self {
         let shared = yes.shared(no);
         let mut chosen: Self = yes.parts[..shared].iter().cloned().collect();
-        let (yes, no) = (&yes.parts[shared..], &no.parts[shared..]);
-        let pairs = yes.iter().zip(no).map(|(a, b)| a.plain().zip(b.plain()));
-        match pairs.collect::<Option<Vec<_>>>().filter(|_| yes.len() == no.len()) {
-            Some(pairs) => {
-                chosen
-                    .extend(pairs.into_iter().map(|(a, b)| Part::item(Value::choose(test, a, b))));
-            }
-            None => {
-                let mut rest: Self = yes.iter().map(|part| part.only_if(test)).collect();
-                rest.extend(no.iter().map(|part| part.only_if(&test.not())));
-                let runs = rest.parts.iter().filter(|part| matches!(part, Part::Run(_)));
-                if runs.count() > MOST_RUNS {
-                    rest = Run::among(&rest.parts, rest.len()).into();
-                }
-                chosen.extend(rest.parts);
-            }
+        let (mut yes, mut no) = (&yes.parts[shared..], &no.parts[shared..]);
+        // Single items pair off, so that a join does not double them.
+        while let [Part::Item { when, value }, ours @ ..] = yes
+            && let [Part::Item { when: otherwise, value: other }, theirs @ ..] = no
+        {
+            let (when, value) = (test.ite(when, otherwise), Value::choose(test, value, other));
+            chosen.extend([Part::Item { when, value }]);
+            (yes, no) = (ours, theirs);
         }
+        let mut rest: Self = yes.iter().map(|part| part.only_if(test)).collect();
+        rest.extend(no.iter().map(|part| part.only_if(&test.not())));
+        if rest.parts.iter().filter(|part| matches!(part, Part::Run(_))).count() > MOST_RUNS {
+            rest = Run::among(&rest.parts, rest.len()).into();
+        }
+        chosen.extend(rest.parts);
         chosen
     }
 
