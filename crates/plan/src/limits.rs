@@ -24,6 +24,10 @@ pub const EFFECT_CALLS: usize = 100_000;
 pub const PROOF_STEPS: u64 = 10_000_000;
 /// Evaluation steps in a run, which sees real output of any length.
 pub const RUN_STEPS: u64 = 50_000_000;
+/// The steps that an item made in bulk costs, so that the limits on steps bound memory too.
+pub const STEPS_PER_ITEM: usize = 8;
+/// Terms in a proof. They are kept until it ends, and one step can make many.
+pub const PROOF_TERMS: u32 = 2_000_000;
 /// The solver's time for one question.
 pub const SOLVER_QUERY_TIME: Duration = Duration::from_secs(5);
 /// The solver's time for one proof.

@@ -105,7 +105,11 @@ impl Describer<'_> {
                     Some(holds) => todo.push(if holds { yes } else { no }),
                     None => break,
                 },
-                _ => break,
+                // The plan may have compared it with a constant.
+                _ => match self.path.simplify(next).as_str() {
+                    Some(known) => self.use_room(known.len()).map(|()| text.push_str(known))?,
+                    None => break,
+                },
             }
         }
         Ok(Data::Prefix { text, is_data: false })

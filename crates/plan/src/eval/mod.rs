@@ -39,17 +39,12 @@ pub use flow::Env;
 pub use summary::{Counter, Induction};
 
 use crate::host::{Call, Natives, Step, World};
-use crate::limits::{ALL_TEXT_BYTES, TEXT_BYTES, VALUE_DEPTH};
+use crate::limits::{ALL_TEXT_BYTES, PROOF_TERMS, STEPS_PER_ITEM, TEXT_BYTES, VALUE_DEPTH};
 use crate::problem::{Problem, ProblemKind, Span};
 use crate::state::{Cell, Frame, Handle, Kind, Part, Run, Seq, Slot, State, Store, Value};
 use crate::term::{self, Term, Text};
 
 pub const PRELUDE: &str = include_str!("prelude.py");
-
-/// What a value that is made in bulk costs, so that the limit on steps bounds memory too.
-const STEPS_PER_ITEM: usize = 8;
-/// A proof's terms are kept until it ends, and one step can make many.
-const MOST_TERMS: u32 = 2_000_000;
 
 /// No path goes on from here: each one has left by an exit, was refused, or cannot happen.
 #[derive(Debug)]
@@ -228,8 +223,8 @@ impl<'a> Machine<'a> {
             return self
                 .halt(problem.with_help("look for a loop that never ends, or a huge value"));
         }
-        if self.is_proving() && term::next_id() > MOST_TERMS {
-            return self.exceed(format!("the proof needs more than {MOST_TERMS} terms"));
+        if self.is_proving() && term::next_id() > PROOF_TERMS {
+            return self.exceed(format!("the proof needs more than {PROOF_TERMS} terms"));
         }
         Ok(())
     }

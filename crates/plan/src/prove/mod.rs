@@ -261,6 +261,7 @@ impl<'a> Plan<'a> {
     }
 }
 
+#[expect(clippy::mutable_key_type, reason = "a subject is hashed by its place, which is fixed")]
 fn by_subject(obligations: &[Obligation]) -> Vec<(&Subject, Vec<&Obligation>)> {
     let mut groups: Vec<(&Subject, Vec<_>)> = Vec::new();
     let mut places = rustc_hash::FxHashMap::default();

@@ -14,7 +14,7 @@ pub use seq::{Key, Part, Seq};
 pub use value::{Exception, Frame, Function, Generator, Handle, Kind, Value};
 
 use crate::term::Term;
-use trie::Trie;
+use trie::{Lone, Trie};
 
 /// Names one variable, or one container's contents. Cells count up and are never reused.
 pub type Cell = u32;
@@ -82,10 +82,9 @@ impl Store {
     /// The cells that hold something else in `later`, among those that both have.
     pub fn changes<'a>(&'a self, later: &'a Self) -> Vec<(Cell, &'a Slot, &'a Slot)> {
         let mut changes = Vec::new();
-        self.0.compare(&later.0, &mut |cell, before, after| {
-            if let Some((before, after)) = before.zip(after).filter(|(a, b)| !a.same(b)) {
-                changes.push((cell, before, after));
-            }
+        self.0.merge(&later.0, Lone::Drop, &mut |cell, before, after| {
+            changes.extend((!before.same(after)).then_some((cell, before, after)));
+            None
         });
         changes
     }
@@ -95,23 +94,21 @@ impl State {
     /// The state that either path reached, a test for whether this one did, and the work done.
     pub fn join(&self, other: &Self) -> (Self, Term, usize) {
         let (path, test) = self.path.join(&other.path);
-        let (mut store, mut work) = (self.store.clone(), 0);
-        self.store.0.compare(&other.store.0, &mut |cell, ours, theirs| {
-            let slot = match (ours, theirs) {
-                (_, None) => return,
-                (Some(a), Some(b)) if a.same(b) => return,
-                (Some(Slot::Value(a)), Some(Slot::Value(b))) => {
-                    Slot::Value(Value::choose(&test, a, b))
-                }
-                (Some(Slot::Items(a)), Some(Slot::Items(b))) => {
-                    Slot::Items(Rc::new(Seq::choose(&test, a, b)))
-                }
-                // A cell made on one path only is reached through values that only that path has.
-                (_, Some(only)) => only.clone(),
-            };
-            work += slot.size();
-            *store.slot_mut(cell) = Some(slot);
-        });
+        let mut work = 0;
+        // A cell made on one path only is reached through values that only that path has.
+        let store =
+            Store(self.store.0.merge(&other.store.0, Lone::Keep, &mut |_, ours, theirs| {
+                let slot = match (ours, theirs) {
+                    _ if ours.same(theirs) => return Some(ours.clone()),
+                    (Slot::Value(a), Slot::Value(b)) => Slot::Value(Value::choose(&test, a, b)),
+                    (Slot::Items(a), Slot::Items(b)) => {
+                        Slot::Items(Rc::new(Seq::choose(&test, a, b)))
+                    }
+                    _ => unreachable!("a cell keeps its kind"),
+                };
+                work += slot.size();
+                Some(slot)
+            }));
         (Self { path, store }, test, work)
     }
 }

@@ -1,6 +1,6 @@
 //! The conditions under which evaluation got here, and what follows from them at a glance.
 
-use super::trie::Trie;
+use super::trie::{Lone, Trie};
 use crate::limits::deeper;
 use crate::term::{Bounds, Func, Op, Sort, Term};
 
@@ -67,15 +67,9 @@ impl Path {
             (Some(&a), Some(b)) if a.negates(b) => a.clone(),
             _ => conjunction(&ours),
         };
-        let mut facts = self.facts.clone();
-        self.facts.compare(&other.facts, &mut |id, a, b| {
-            let both = match (a, b) {
-                (Some(Fact::Within(a)), Some(Fact::Within(b))) => Some(Fact::Within(a.hull(*b))),
-                _ => a.filter(|_| a == b).cloned(),
-            };
-            if both.as_ref() != a {
-                *facts.entry(id) = both;
-            }
+        let facts = self.facts.merge(&other.facts, Lone::Drop, &mut |_, a, b| match (a, b) {
+            (Fact::Within(a), Fact::Within(b)) => Some(Fact::Within(a.hull(*b))),
+            _ => (a == b).then(|| a.clone()),
         });
         let either = conjunction(&ours).or(&conjunction(&theirs));
         let mut joined = Self { condition: shared.clone(), facts };

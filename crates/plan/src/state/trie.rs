@@ -1,5 +1,6 @@
-//! A map from small integers that is free to copy, and quick to compare with its copies.
+//! A map from small integers that is free to copy, and quick to merge with its copies.
 
+use std::array::from_fn;
 use std::rc::Rc;
 
 const BITS: u32 = 4;
@@ -59,35 +60,51 @@ impl<V: Clone> Trie<V> {
         }
     }
 
-    /// Visits, in order, every key whose value may differ between the two maps.
-    pub fn compare<'a>(
+    /// Both maps as one. `both` is asked, in order, about each key that they may differ on.
+    /// Whatever they share, or only one has, costs nothing however large it is.
+    pub fn merge<'a>(
         &'a self,
         other: &'a Self,
-        visit: &mut impl FnMut(u32, Option<&'a V>, Option<&'a V>),
-    ) {
-        compare(self.0.as_deref(), other.0.as_deref(), 0, visit);
+        lone: Lone,
+        both: &mut impl FnMut(u32, &'a V, &'a V) -> Option<V>,
+    ) -> Self {
+        Self(merge(&self.0, &other.0, 0, lone, both))
     }
 }
 
-fn compare<'a, V>(
-    a: Option<&'a Level<V>>,
-    b: Option<&'a Level<V>>,
+/// What a merge does with a key that only one map has.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lone {
+    Keep,
+    Drop,
+}
+
+impl Lone {
+    fn pick<T: Clone>(self, a: &Option<T>, b: &Option<T>) -> Option<T> {
+        a.as_ref().or(b.as_ref()).filter(|_| self == Self::Keep).cloned()
+    }
+}
+
+fn merge<'a, V: Clone>(
+    ours: &'a Link<V>,
+    theirs: &'a Link<V>,
     prefix: u32,
-    visit: &mut impl FnMut(u32, Option<&'a V>, Option<&'a V>),
-) {
-    if a.map(std::ptr::from_ref) == b.map(std::ptr::from_ref) {
-        return;
-    }
-    for at in 0..WIDTH {
-        let key = prefix << BITS | at as u32;
-        let open = |level: Option<&'a Level<V>>| match level {
-            Some(Level::Branch(links)) => (links[at].as_deref(), None),
-            Some(Level::Leaf(values)) => (None, values[at].as_ref()),
-            None => (None, None),
-        };
-        match (open(a), open(b)) {
-            ((a, None), (b, None)) => compare(a, b, key, visit),
-            ((_, a), (_, b)) => visit(key, a, b),
+    lone: Lone,
+    both: &mut impl FnMut(u32, &'a V, &'a V) -> Option<V>,
+) -> Link<V> {
+    let key = |at: usize| prefix << BITS | at as u32;
+    let merged = match (ours.as_deref(), theirs.as_deref()) {
+        (Some(a), Some(b)) if std::ptr::eq(a, b) => return ours.clone(),
+        (Some(Level::Branch(a)), Some(Level::Branch(b))) => {
+            Level::Branch(from_fn(|at| merge(&a[at], &b[at], key(at), lone, both)))
         }
-    }
+        (Some(Level::Leaf(a)), Some(Level::Leaf(b))) => {
+            Level::Leaf(Box::new(from_fn(|at| match (&a[at], &b[at]) {
+                (Some(a), Some(b)) => both(key(at), a, b),
+                (a, b) => lone.pick(a, b),
+            })))
+        }
+        _ => return lone.pick(ours, theirs),
+    };
+    Some(Rc::new(merged))
 }

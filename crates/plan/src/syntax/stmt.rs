@@ -18,6 +18,10 @@ use crate::problem::{Problem, ProblemKind};
 
 impl Lowerer<'_> {
     pub fn module(&mut self, body: &[ast::Stmt]) -> Module {
+        // The prelude imports only the names in its annotations, which plans must not see.
+        let imports = body.iter().rposition(ast::Stmt::is_import_from_stmt);
+        let body =
+            &body[imports.filter(|_| self.author == Author::Prelude).map_or(0, |at| at + 1)..];
         let mut scope = Scope::default();
         scope.visit_body(body);
         self.scopes.push(scope);
