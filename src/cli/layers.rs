@@ -121,9 +121,11 @@ pub(super) fn tools(roots: &Roots, bodies: &Bodies, output: Output) -> Result<Ex
         .into_iter()
         .map(|name| (Catalog::load(&name, &finder, bodies), name))
         .collect();
+    let shown = layers.iter().map(|(catalog, name)| text::catalog(name, catalog));
+    let listed = layers.iter().map(|(catalog, name)| report::json::catalog(name, catalog));
     output.result(
-        || layers.iter().map(|(catalog, name)| text::catalog(name, catalog)).collect::<Vec<_>>().join("\n"),
-        || json!({"layers": Value::from_iter(layers.iter().map(|(catalog, name)| report::json::catalog(name, catalog)))}),
+        || shown.collect::<Vec<_>>().join("\n"),
+        || json!({"layers": Value::from_iter(listed)}),
     );
     Ok(layers.iter().all(|(catalog, _)| catalog.problem.is_none()).into())
 }

@@ -143,10 +143,17 @@ fn approve(
     Ok(match (ask(&text::card(&plan.plan().files()[0].name, &card)), undecided) {
         (Some(true), _) => Ok("the person at the terminal".into()),
         (Some(false), _) => Err("the person at the terminal did not approve".into()),
-        (None, None) => Err("the plan is proved, but there is no terminal to ask for approval on; run it on one, or pass --policy".into()),
+        (None, None) => {
+            Err("the plan is proved, but there is no terminal to ask for approval on; \
+                 run it on one, or pass --policy"
+                .into())
+        }
         (None, Some(reasons)) => {
             let reasons: String = reasons.iter().map(|reason| format!("\n  - {reason}")).collect();
-            Err(format!("no rule of the policy approves the plan, and there is no terminal to ask on{reasons}"))
+            Err(format!(
+                "no rule of the policy approves the plan, \
+                 and there is no terminal to ask on{reasons}"
+            ))
         }
     })
 }
@@ -167,7 +174,8 @@ fn ending(report: &Report, locator: &Locator) -> Value {
     let ending = match &report.ending {
         Ending::Returned(result) => json!({"status": "done", "result": result}),
         Ending::Raised { class, message, span } => {
-            json!({"status": "failed", "reason": format!("line {} raised {class}: {message}", locator.line(*span))})
+            let reason = format!("line {} raised {class}: {message}", locator.line(*span));
+            json!({"status": "failed", "reason": reason})
         }
         Ending::Stopped(problems) => {
             json!({"status": "stopped", "problems": report::json::problems(problems, locator)})

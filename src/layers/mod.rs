@@ -124,7 +124,8 @@ impl Finder {
         match bundled {
             Some(bundled) if texts(&bundled) == found => Ok(Some(bundled)),
             Some(_) => Err(Error(format!(
-                "the project's `{name}` differs from the bundled layer; {remedy}, or else put the bundled one back with `gitsworn install --force`"
+                "the project's `{name}` differs from the bundled layer; {remedy}, \
+                 or else put the bundled one back with `gitsworn install --force`"
             ))),
             None => Err(Error(format!("the project's `{name}` is not trusted; {remedy}"))),
         }

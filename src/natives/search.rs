@@ -39,7 +39,8 @@ impl Search {
         let status = reply.status();
         if status.is_redirection() {
             return Err(format!(
-                "the search service answered {status}, and a redirect is not followed; set CLAUZ3_SEARCH_URL to the final address"
+                "the search service answered {status}, and a redirect is not followed; \
+                 set CLAUZ3_SEARCH_URL to the final address"
             ));
         }
         if !status.is_success() {

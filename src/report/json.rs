@@ -12,7 +12,8 @@ pub fn proof(proof: &Proof) -> Value {
 pub fn verdict(plan: &Plan, verdict: Verdict, found: &[Problem]) -> Value {
     let locator = Locator::new(plan.files());
     let guarantees = plan.guarantees().iter().map(|it| {
-        json!({"layer": &*it.layer, "contract": it.call, "sentence": it.sentence, "line": locator.line(it.span)})
+        let line = locator.line(it.span);
+        json!({"layer": &*it.layer, "contract": it.call, "sentence": it.sentence, "line": line})
     });
     json!({
         "plan": plan.files()[0].name,
@@ -36,7 +37,8 @@ pub fn problems(problems: &[Problem], locator: &Locator) -> Value {
             "reason": it.reason,
             "help": it.help,
             "counterexample": (!it.trace.is_empty()).then(|| {
-                json!({"arguments": Value::from_iter(arguments), "calls": steps(&it.trace, locator)})
+                let calls = steps(&it.trace, locator);
+                json!({"arguments": Value::from_iter(arguments), "calls": calls})
             }),
         })
     };

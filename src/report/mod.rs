@@ -53,7 +53,7 @@ fn outcome_name(outcome: &Outcome) -> &'static str {
 pub fn inert(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {
-        let reorders = matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        let reorders = matches!(u32::from(character), 0x61c | 0x200e | 0x200f | 0x2028..=0x202e | 0x2066..=0x2069);
         if reorders || character.is_control() && !matches!(character, '\n' | '\t') {
             safe.extend(character.escape_default());
         } else {

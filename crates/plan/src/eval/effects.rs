@@ -213,12 +213,14 @@ impl Machine<'_> {
             Type::Str => Ok(Value::Str(Term::symbol(origin, Traits::string(taint)))),
             Type::List(item) if !matches!(**item, Type::List(_)) => {
                 let since = term::next_id();
-                let sample = Sample::new(since, &Term::TRUE, &self.any_of_type(item, origin, taint)?);
+                let sample =
+                    Sample::new(since, &Term::TRUE, &self.any_of_type(item, origin, taint)?);
                 let len = Term::fresh(Traits::int(Bounds::NATURAL));
                 self.container(Kind::List, Run::of(len, Rc::new([sample])).into())
             }
             _ => self.refuse(format!(
-                "an unknown value of type `{declared}` is not supported; use str, int, bool, None or a list of one"
+                "an unknown value of type `{declared}` is not supported; \
+                 use str, int, bool, None or a list of one"
             )),
         }
     }

@@ -42,7 +42,8 @@ impl Guarantee {
         env: &Env,
         effects: &[Rc<Effect>],
     ) -> Eval<Self> {
-        let form = "a guarantee is one contract with literal arguments, such as `git_rules.only_in(\"/repo\")`";
+        let form = "a guarantee is one contract with literal arguments, \
+                    such as `git_rules.only_in(\"/repo\")`";
         machine.locate(expr.span);
         let ExprKind::Call { callee, args, keywords } = &expr.kind else {
             return machine.refuse(form);

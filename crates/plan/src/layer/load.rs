@@ -169,7 +169,8 @@ impl<'a> Loader<'a> {
         };
         found.as_ref().and_then(public).ok_or_else(|| {
             let problem = import_problem(span, format!("a plan cannot import `{path}`"));
-            problem.with_help("it imports `clauz3`, and the effects and contracts that `gitsworn tools` lists").into()
+            let help = "it imports only `clauz3`, and what `gitsworn tools` lists";
+            problem.with_help(help).into()
         })
     }
 

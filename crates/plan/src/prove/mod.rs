@@ -248,10 +248,14 @@ impl<'a> Plan<'a> {
 
     fn unproved(&self, breach: &Breach, no_answer: Option<NoAnswer>) -> Problem {
         let help = match no_answer {
-            None => "no replay broke it either; test the value just before this call, or bound the loop with a counter".into(),
+            None => "no replay broke it either; test the value just before this call, \
+                     or bound the loop with a counter"
+                .into(),
             Some(NoAnswer::Missing) => format!("this needs the solver: {INSTALL_Z3}"),
             Some(NoAnswer::Failed(why)) => format!("the solver failed ({why}); {INSTALL_Z3}"),
-            Some(NoAnswer::GaveUp) => "the solver gave up; simplify the conditions that lead to this call".into(),
+            Some(NoAnswer::GaveUp) => {
+                "the solver gave up; simplify the conditions that lead here".into()
+            }
         };
         Problem {
             kind: ProblemKind::Unproved,

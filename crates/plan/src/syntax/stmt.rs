@@ -85,9 +85,10 @@ impl Lowerer<'_> {
                 if binds_package {
                     let message = format!("`import {path}` is not supported without `as`");
                     let problem = Problem::new(ProblemKind::Import, self.span(alias), message);
-                    self.report(problem.with_help(
-                        "a plan imports `clauz3`, and effects and contracts with `from tools.… import …`",
-                    ));
+                    self.report(
+                        problem
+                            .with_help("a plan imports only `clauz3`, and its layers with `from`"),
+                    );
                 }
                 out.push(Stmt::Import(Import { path, dots, target, span: self.span(alias) }));
             }
