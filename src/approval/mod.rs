@@ -85,6 +85,10 @@ impl Card {
             for kind in Kind::of(call) {
                 let gap = match kind {
                     Kind::Pushes => push_gap(guarantees).map(|gap| format!("push, to {gap}")),
+                    // No bundled contract tells these from other writes.
+                    Kind::DiscardsWork | Kind::RewritesHistory | Kind::RepointsRemote => {
+                        Some(kind.words())
+                    }
                     _ => {
                         (!guarantees.iter().any(|it| it.bounds(&call.effect))).then(|| kind.words())
                     }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use gitsworn_plan::{Catalog, Plan, ProblemKind, Proof, Verdict};
+use gitsworn_plan::{Catalog, Plan, Problem, ProblemKind, Proof, Verdict};
 use serde_json::{Value, json};
 
 use super::{Exit, Output, Roots};
@@ -91,10 +91,13 @@ impl Test {
     }
 }
 
-/// A case that is not even Python shows nothing about the layer.
+/// A case that does not load, or has no `main`, shows nothing about the layer.
 fn is_fairly_refused(proof: &Proof) -> bool {
-    let is_python = proof.problems().iter().all(|problem| problem.kind != ProblemKind::Syntax);
-    is_python && proof.verdict() != Verdict::Proved
+    let stops_loading = |problem: &Problem| match problem.kind {
+        ProblemKind::Syntax | ProblemKind::Import => true,
+        kind => kind == ProblemKind::Declaration && problem.span.is_none(),
+    };
+    proof.verdict() != Verdict::Proved && !proof.problems().iter().any(stops_loading)
 }
 
 /// Each case, and whether it must prove.

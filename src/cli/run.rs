@@ -41,6 +41,10 @@ struct Live<'a> {
 
 impl World for Live<'_> {
     fn perform(&mut self, call: &Call) -> Result<Data, String> {
+        // Whoever presses Ctrl-C can then see how far the plan got.
+        if io::stderr().is_terminal() {
+            tell(&format!("> {}\n", text::brief(call)));
+        }
         self.bodies.perform(call)
     }
 

@@ -125,7 +125,8 @@ impl Finder {
             Some(bundled) if texts(&bundled) == found => Ok(Some(bundled)),
             Some(_) => Err(Error(format!(
                 "the project's `{name}` differs from the bundled layer; {remedy}, \
-                 or else put the bundled one back with `gitsworn install --force`"
+                 or else put the bundled one back with `gitsworn install stdlib:{} --force`",
+                name.split('.').nth(1).unwrap_or(name)
             ))),
             None => Err(Error(format!("the project's `{name}` is not trusted; {remedy}"))),
         }

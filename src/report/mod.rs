@@ -53,7 +53,8 @@ fn outcome_name(outcome: &Outcome) -> &'static str {
 pub fn inert(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {
-        let reorders = matches!(u32::from(character), 0x61c | 0x200e | 0x200f | 0x2028..=0x202e | 0x2066..=0x2069);
+        let code = u32::from(character);
+        let reorders = matches!(code, 0x61c | 0x200e | 0x200f | 0x2028..=0x202e | 0x2066..=0x2069);
         if reorders || character.is_control() && !matches!(character, '\n' | '\t') {
             safe.extend(character.escape_default());
         } else {

@@ -11,7 +11,7 @@ const MOST_CHARACTERS: usize = 300;
 const MOST_STEPS: usize = 12;
 const MOST_PROBLEMS: usize = 50;
 
-fn brief(text: &dyn ToString) -> String {
+pub fn brief(text: &dyn ToString) -> String {
     let text = text.to_string();
     match text.char_indices().nth(MOST_CHARACTERS) {
         Some((cut, _)) => format!("{}... ({} more bytes)", &text[..cut], text.len() - cut),

@@ -43,7 +43,7 @@ fn only_a_yes_on_the_terminal_approves() {
         answer(&sandbox, no).exits(1).says("did not approve");
     }
     assert_eq!(sandbox.git("repo", "tag"), "");
-    answer(&sandbox, "y").exits(0);
+    answer(&sandbox, "y").exits(0).says("> git(\"tag\", [\"v1\"], \"repo\")");
     assert_eq!(sandbox.git("repo", "tag"), "v1");
 }
 
@@ -70,6 +70,10 @@ No guarantee bounds how it can:
   - search the web
 Run it? [y/N] ",
     );
+    sandbox.write("plan.py", plan(&["g.runs_at_most(1)"], "git('clean', ['-f'], 'repo')"));
+    answer(&sandbox, "n").says("No guarantee bounds how it can:\n  - discard work\n");
+    sandbox.write("plan.py", plan(&["g.never_subcommands(['clean'])"], TAG));
+    answer(&sandbox, "n").says("No guarantee bounds how it can:\n  - change a repository");
     sandbox.write("plan.py", plan(&["g.read_only()"], "git('log', [], 'repo')"));
     answer(&sandbox, "n").says("read a repository (log)").omits("No guarantee bounds");
 }

@@ -151,3 +151,13 @@ fn only_text_from_an_effect_counts_as_data() {
         prove(written).exits(1);
     }
 }
+
+#[test]
+fn indirect_routes_are_refuted() {
+    for (guarantee, body, reason) in [
+        ("g.no_push()", "git('apply', ['/r/p'], '/r/.git')", "inside `.git`"),
+        ("g.only_push_to_remote('o')", "git('submodule', ['update', '--init'], '/r')", "remotes"),
+    ] {
+        Sandbox::new().prove(plan(&[guarantee], body)).exits(1).says("refuted").says(reason);
+    }
+}

@@ -217,7 +217,8 @@ fn test_checks_a_librarys_cases() {
     sandbox.write("bank/tests/cases/b_pass.py", bank_plan("only_small()", "pay('a', 10)"));
     sandbox.write("bank/tests/cases/b_fail.py", bank_plan("only_small()", "pay('a', 1)"));
     sandbox.write("bank/tests/cases/c_fail.py", "def (");
-    sandbox.gitsworn("test bank").exits(1).says("2 passed, 3 failed");
+    sandbox.write("bank/tests/cases/d_fail.py", "");
+    sandbox.gitsworn("test bank").exits(1).says("2 passed, 4 failed");
 }
 
 #[test]

@@ -131,3 +131,12 @@ fn a_hook_does_not_see_the_search_key() {
     sandbox.run(&["g.no_push()"], "git('commit', ['--allow-empty', '-m', 'x'], 'repo')").exits(0);
     assert!(sandbox.read("seen").contains("o-456") && !sandbox.read("seen").contains("k-123"));
 }
+
+#[test]
+fn a_number_that_the_proof_knew_is_not_data() {
+    let sandbox = Sandbox::with_repository();
+    let body =
+        "for i in range(2):\n    git('worktree', ['add', '--detach', f'../tree{i}'], 'repo')";
+    sandbox.run(&["g.only_in('.')"], body).exits(0);
+    assert!(sandbox.has("tree0/a.txt") && sandbox.has("tree1/a.txt"));
+}

@@ -5,6 +5,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{self, Component, Path, PathBuf};
 use std::{fs, io};
 
+use crate::footprint::is_pointer;
 use crate::grammar::place::{Access, Place};
 use crate::grammar::{Action, Behaviour, classify_literal};
 use crate::message::quote;
@@ -42,7 +43,12 @@ impl Git {
             "init" => root.check_reinitialized(&behaviour, cwd).map(|()| None)?,
             _ => root.check_repository(cwd)?,
         };
-        let check = |place| root.check_place(place, cwd, work_tree.as_deref());
+        if subcommand == "format-patch" {
+            root.check_patch_names(&behaviour, cwd)?;
+        }
+        // Given two paths, `diff` may compare them as plain files, and enter a linked folder.
+        let follows_links = subcommand == "diff";
+        let check = |place| root.check_place(place, cwd, work_tree.as_deref(), follows_links);
         behaviour.places.iter().try_for_each(check)
     }
 }
@@ -98,6 +104,10 @@ impl Root<'_> {
                 return Ok(layout.work_tree);
             }
         }
+        // A bare repository that an earlier call made could borrow objects from anywhere.
+        if self.git.footprint().covers(&resolve(&layout.git_dir)?) {
+            return Err(format!("an earlier call may have written {}", shown(&layout.git_dir)));
+        }
         self.require(&layout.git_dir, "the repository")?;
         self.require(&layout.common_dir, "the repository")?;
         Ok(layout.work_tree)
@@ -120,6 +130,7 @@ impl Root<'_> {
         place: &Place,
         cwd: &Path,
         work_tree: Option<&Path>,
+        follows_links: bool,
     ) -> Result<(), String> {
         let what = place.shown();
         let Some(path) = &place.path else {
@@ -127,18 +138,47 @@ impl Root<'_> {
         };
         let from_cwd = cwd.join(path);
         // Git tracks a link as a link, wherever it points.
-        let is_tracked_link = place.access == Access::Pathspec && from_cwd.is_symlink();
+        let is_tracked_link = place.access == Access::Pathspec
+            && from_cwd.is_symlink()
+            && !(follows_links && from_cwd.is_dir());
         match from_cwd.parent() {
             Some(folder) if is_tracked_link => self.require(folder, &what)?,
             _ => self.require(&from_cwd, &what)?,
         }
         match (place.access, work_tree.map(|top| top.join(path))) {
             // Git moves to the top of the work tree, and adjusts only some paths for that.
-            (Access::Repository, Some(from_top)) => self.require(&from_top, &what),
+            (Access::Repository, from_top) => [from_cwd]
+                .into_iter()
+                .chain(from_top)
+                .try_for_each(|path| self.check_other_repository(&path, &what)),
             (Access::Input, Some(from_top)) if from_top.exists() => self.require(&from_top, &what),
             (Access::Worktree, _) => self.check_worktrees_ending_in(path, cwd, &what),
             _ => Ok(()),
         }
+    }
+
+    fn check_other_repository(&self, path: &Path, what: &str) -> Result<(), String> {
+        self.require(path, what)?;
+        spellings(path).iter().filter(|path| path.exists()).try_for_each(|path| {
+            // A work tree's own `.git` file was written by git, or by the user.
+            if is_pointer(path) && !path.ends_with(".git") {
+                return Err(format!("{what} is a file that points to another repository"));
+            }
+            self.require(path, what)
+        })
+    }
+
+    /// `format-patch` chooses its own file names, each with a number, and writes through a link.
+    fn check_patch_names(&self, behaviour: &Behaviour, cwd: &Path) -> Result<(), String> {
+        let named = behaviour.places.iter().filter(|place| place.access == Access::Tree);
+        let folders = named.flat_map(|place| &place.path).map(|path| cwd.join(path));
+        folders
+            .chain([cwd.to_owned()])
+            .flat_map(|folder| folder.read_dir().into_iter().flatten().flatten())
+            .filter(|entry| entry.file_name().as_bytes().iter().any(u8::is_ascii_digit))
+            .map(|entry| entry.path())
+            .filter(|path| !path.is_dir())
+            .try_for_each(|path| self.require(&path, &format!("the link {}", shown(&path))))
     }
 
     fn check_worktrees_ending_in(&self, end: &str, cwd: &Path, what: &str) -> Result<(), String> {
@@ -150,6 +190,16 @@ impl Root<'_> {
             .filter(|path| path.ends_with(end))
             .try_for_each(|path| self.require(path, what))
     }
+}
+
+/// The paths that git tries for a local repository.
+pub(crate) fn spellings(path: &Path) -> [PathBuf; 4] {
+    let path = path.components().collect::<PathBuf>().into_os_string();
+    ["", "/.git", ".git", ".git/.git"].map(|suffix| {
+        let mut spelling = path.clone();
+        spelling.push(suffix);
+        spelling.into()
+    })
 }
 
 /// Whether the git folder itself names this work tree, as that of a linked work tree or of a
@@ -168,7 +218,7 @@ fn claims_work_tree(runner: &Runner, layout: &Layout, work_tree: &Path) -> Resul
 
 /// The absolute path with every link followed. Unlike `canonicalize` it accepts a path that does
 /// not exist yet, and follows a dangling link to the file that writing to it would create.
-fn resolve(path: &Path) -> Result<PathBuf, String> {
+pub(crate) fn resolve(path: &Path) -> Result<PathBuf, String> {
     let mut links = 0;
     path::absolute(path)
         .and_then(|absolute| follow(PathBuf::new(), &absolute, &mut links))
@@ -194,6 +244,6 @@ fn follow(mut resolved: PathBuf, path: &Path, links: &mut usize) -> io::Result<P
     Ok(resolved)
 }
 
-fn shown(path: &Path) -> String {
+pub(crate) fn shown(path: &Path) -> String {
     quote(&path.to_string_lossy())
 }

@@ -5,6 +5,7 @@
 mod drivers;
 mod environment;
 mod error;
+mod footprint;
 pub mod grammar;
 mod inside;
 mod message;

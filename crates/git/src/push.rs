@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::grammar::classify_literal;
 use crate::message::{quote, without_credentials};
 use crate::runner::entries;
 use crate::{Error, Git, sealed};
@@ -14,6 +15,8 @@ impl Git {
         check_remote_name(remote).and(check_push_name(name)).map_err(Error::Refused)?;
         let full_name = self.full_name(name, cwd)?;
         self.require_remote(remote, cwd)?;
+        let behaviour = classify_literal("push", &[remote], &cwd.to_string_lossy());
+        self.admit_write("push", &behaviour, cwd)?;
 
         let mut environment = self.environment.clone();
         environment.override_setting(format!("remote.{remote}.mirror"), "false");

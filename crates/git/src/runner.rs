@@ -3,12 +3,13 @@
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
 use gitsworn_process::{Command, Output, find_program};
 
 use crate::environment::Environment;
+use crate::footprint::Footprint;
 use crate::grammar::{Action, classify_literal};
 use crate::message::{excerpt, without_credentials};
 use crate::{Error, inside, sealed};
@@ -17,16 +18,21 @@ const OLDEST_VERSION: (u32, u32) = (2, 39);
 const DEADLINE: Duration = Duration::from_secs(120);
 const OUTPUT_LIMIT: usize = 64 << 20;
 
-/// The git program on the user's `PATH`.
+/// The git program on the user's `PATH`. Use one for each plan: it remembers where it has written.
 pub struct Git {
     pub(crate) environment: Environment,
+    pub(crate) footprint: Mutex<Footprint>,
     program: OnceLock<PathBuf>,
 }
 
 impl Git {
     /// `environment` is the user's. Git is found, and its version checked, on first use.
     pub fn new(environment: Vec<(OsString, OsString)>) -> Self {
-        Self { environment: Environment::for_writing(environment), program: OnceLock::new() }
+        Self {
+            environment: Environment::for_writing(environment),
+            footprint: Mutex::default(),
+            program: OnceLock::new(),
+        }
     }
 
     /// Runs `git SUBCOMMAND ARGS…` in `cwd`, and returns its standard output.
@@ -40,6 +46,7 @@ impl Git {
         } else {
             if !behaviour.may(Action::Opaque) {
                 inside::check_links(&behaviour, subcommand, cwd).map_err(Error::Refused)?;
+                self.admit_write(subcommand, &behaviour, cwd)?;
             }
             self.at(cwd, self.environment.clone()).run(subcommand, args)?
         };

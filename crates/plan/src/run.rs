@@ -12,7 +12,6 @@ use crate::state::Value;
 /// A plan whose guarantees are proved.
 pub struct Proved<'a> {
     plan: Plan<'a>,
-    possible: Vec<Call>,
     /// Those that it states, and any that it has since been shown to keep.
     guarantees: Vec<Guarantee>,
 }
@@ -37,8 +36,8 @@ pub enum Ending {
 }
 
 impl<'a> Proved<'a> {
-    pub(crate) fn new(plan: Plan<'a>, possible: Vec<Call>) -> Self {
-        Self { guarantees: plan.guarantees.clone(), plan, possible }
+    pub(crate) fn new(plan: Plan<'a>) -> Self {
+        Self { guarantees: plan.guarantees.clone(), plan }
     }
 
     pub fn plan(&self) -> &Plan<'a> {
@@ -47,7 +46,7 @@ impl<'a> Proved<'a> {
 
     /// Every call that a run can make fits one of these.
     pub fn possible_calls(&self) -> &[Call] {
-        &self.possible
+        &self.plan.image.foreseen
     }
 
     /// Reads a guarantee that the plan need not state, such as `git.read_only()`. `imports` pairs

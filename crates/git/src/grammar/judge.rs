@@ -32,6 +32,9 @@ pub(super) fn judge(call: &Call, cwd: Option<&str>, behaviour: &mut Behaviour) {
             judge.does(effect.action, effect.clause);
         }
     }
+    if judge.behaviour.may(Action::Writes) && cwd.is_some_and(place::is_git_folder) {
+        judge.does(Action::Opaque, "writes from inside `.git`, where git's settings are");
+    }
 }
 
 pub(super) struct Judge<'a> {
@@ -116,6 +119,9 @@ impl Judge<'_> {
         let place = Place::new(access, value.text, value.rest, value.word);
         if access == Access::Output {
             self.does(Action::Writes, &format!("writes the file {}", place.shown()));
+        }
+        if access == Access::Output && self.call.command.name.starts_with("stash") {
+            self.does(Action::Opaque, "finds its output file from the top of the work tree");
         }
         if let Some(clause) = place.danger(self.cwd) {
             self.does(Action::Opaque, &clause);

@@ -7,7 +7,7 @@ use crate::message::quote;
 const SETTINGS: &[&str] = &[".git", ".gitsworn", ".gitconfig", ".config", ".ssh"];
 
 /// The same inside a bare repository, whose folder may have any name.
-const BARE_SETTINGS: &[&str] = &["config", "config.worktree", "commondir", "hooks"];
+const BARE_SETTINGS: &[&str] = &["config", "config.worktree", "commondir", "hooks", "alternates"];
 
 /// What git does with a place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,8 +94,15 @@ impl Place {
             (Access::Output | Access::Tree, ..) => false,
             _ => true,
         };
-        (!is_safe).then(|| format!("writes to {}, where git's settings may be", self.shown()))
+        let remedy = "name a place in a `cwd` that is known in advance";
+        (!is_safe)
+            .then(|| format!("writes to {}, where git's settings may be; {remedy}", self.shown()))
     }
+}
+
+/// Whether a folder is, or is inside, a git folder. There, any file that git writes is a setting.
+pub(super) fn is_git_folder(path: &str) -> bool {
+    names_any(&Lexical::new(path).segments, &[".git"])
 }
 
 /// Splits `scheme://rest`, `helper::rest` or `host:path` at the colon. A path has none before its

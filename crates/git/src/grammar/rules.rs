@@ -97,6 +97,17 @@ pub(super) fn branch(judge: &mut Judge) {
     }
 }
 
+/// Pruning deletes whatever a refspec with `*` maps to, and the settings can turn it on.
+pub(super) fn fetch(judge: &mut Judge) {
+    let may_prune = |refspec: &Value| match refspec.text.split_once(':') {
+        Some((source, local)) => source.contains('*') && !local.starts_with("refs/remotes/"),
+        None => refspec.rest == Rest::Unknown,
+    };
+    if judge.call.operands.iter().skip(1).any(may_prune) {
+        judge.does(Action::DiscardsWork, "with `*` in a refspec may prune local refs");
+    }
+}
+
 /// A refspec with nothing before its colon deletes the remote ref.
 pub(super) fn push(judge: &mut Judge) {
     let may_delete = |refspec: &Value| match refspec.text.trim_start_matches('+') {

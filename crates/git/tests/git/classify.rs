@@ -109,8 +109,10 @@ fn remotes() {
         &[Fetches, Writes],
         "fetch --all --prune --tags, fetch origin <data>, pull --ff-only, pull . topic,
          fetch git@example.com:a/b, fetch ssh://[::1]/a, fetch https://<any>, remote update,
-         submodule update --init --recursive",
+         submodule update --recursive",
     );
+    assert_does(&[Fetches, Writes, RepointsRemote], "submodule update --init");
+    assert_does(&[Fetches, Writes, DiscardsWork], "fetch -p origin refs/heads/*:refs/heads/*");
     assert_does(&[Fetches, Writes, RewritesHistory], "pull --rebase origin main, fetch . +a:b");
     assert_does(&[Pushes, Writes], "push, push -u origin HEAD");
     assert_does(&[Pushes, Writes, RewritesHistory], "push -f, push origin +main");

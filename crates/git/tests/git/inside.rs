@@ -12,6 +12,8 @@ mkdir borrowed; cp ../linked/.git borrowed/.git
 git init -q moved; git -C moved config core.worktree "$TOP/other"
 git init -q shared; echo "$TOP/other/.git" >shared/.git/commondir
 mkdir tunnel; ln -s "$TOP/other/.git" tunnel/.git
+echo "gitdir: $TOP/other/.git" >pointer; git clone -q . ../remote; git clone -q . copy
+mkdir patches; ln -s ../../other/a.txt patches/1; ln -s ../other/a.txt top
 "#;
 
 #[test]
@@ -34,6 +36,13 @@ fn what_lies_outside_is_refused() {
             ("home", "home", "status", true),
             ("repo/dir", "repo/dir", "init", true),
             ("repo/dir", "repo/dir", "clone https://example.com/a.git", true),
+            ("repo", "repo", "fetch ./copy", true),
+            ("repo", "repo", "format-patch -1", true),
+            ("repo", "repo", "fetch ./pointer", false),
+            ("remote", "remote", "clone ../remote copy", false),
+            ("repo", "repo", "format-patch -1 --numbered-files -o patches", false),
+            ("repo", "repo/dir", "stash list --output=top", false),
+            ("repo", "repo", "diff --no-index door a.txt", false),
             ("repo", "repo-other", "push", false),
             ("repo", "repo/door", "status", false),
             ("repo/dir", "repo/dir", "status", false),

@@ -4,6 +4,7 @@
 mod arities;
 mod classify;
 mod data;
+mod footprint;
 mod generate;
 mod inside;
 mod push;

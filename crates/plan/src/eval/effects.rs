@@ -154,7 +154,7 @@ impl Machine<'_> {
         }
         let breaches = self.findings.breaches.len();
         let outcome = match call.effect.is_native.then(|| self.natives.admit(&call)) {
-            Some(Err(reason)) => Outcome::Refused(reason),
+            Some(Err(reason)) if !self.was_foreseen(&call) => Outcome::Refused(reason),
             _ => {
                 self.check_call(&call.effect, values)?;
                 match &mut self.mode {
@@ -184,6 +184,15 @@ impl Machine<'_> {
         };
         self.findings.steps.push(Step { call, outcome });
         result
+    }
+
+    /// Whether the proof knew this very call, and so took nothing in it for data. A run marks
+    /// every number as data, even the `i` of `for i in range(2)`.
+    fn was_foreseen(&mut self, call: &Call) -> bool {
+        let (foreseen, shown) = (self.foreseen.clone(), call.to_string());
+        let mut here =
+            foreseen.iter().filter(|it| it.span == call.span && it.args.iter().all(Data::is_known));
+        self.spend(foreseen.len() / 16).is_ok() && here.any(|it| it.to_string() == shown)
     }
 
     pub fn import(&mut self, data: &Data, is_data: bool) -> Eval {

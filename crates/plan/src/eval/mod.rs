@@ -59,6 +59,8 @@ pub struct Image {
     pub next_cell: Cell,
     /// The cells of the prelude's functions.
     pub prelude: Rc<FxHashMap<Rc<str>, Cell>>,
+    /// After a proof, the calls that it allowed for.
+    pub foreseen: Rc<[Call]>,
 }
 
 pub enum Mode<'a> {
@@ -99,6 +101,7 @@ pub struct Machine<'a> {
     pub layer: Rc<str>,
     mode: Mode<'a>,
     natives: &'a dyn Natives,
+    foreseen: Rc<[Call]>,
     pub prelude: Rc<FxHashMap<Rc<str>, Cell>>,
     next_cell: Cell,
     control: flow::Control,
@@ -122,6 +125,7 @@ impl<'a> Machine<'a> {
             layer: Rc::default(),
             mode,
             natives,
+            foreseen: image.foreseen.clone(),
             prelude: image.prelude.clone(),
             next_cell: image.next_cell,
             control: flow::Control::default(),
@@ -136,7 +140,12 @@ impl<'a> Machine<'a> {
 
     pub fn image(&self) -> Image {
         let store = self.state.store.clone();
-        Image { store, next_cell: self.next_cell, prelude: self.prelude.clone() }
+        Image {
+            store,
+            next_cell: self.next_cell,
+            prelude: self.prelude.clone(),
+            foreseen: self.foreseen.clone(),
+        }
     }
 
     pub fn steps(&self) -> u64 {

@@ -13,7 +13,6 @@ mod solver;
 pub use solver::Z3;
 
 use crate::eval::{Args, Breach, Eval, Findings, Machine, Mode, Obligation, Sites, Subject};
-use crate::host::Call;
 use crate::layer::Guarantee;
 use crate::limits::PROOF_STEPS;
 use crate::plan::Plan;
@@ -52,7 +51,6 @@ impl Verdict {
 pub struct Proof<'a> {
     plan: Plan<'a>,
     problems: Vec<Problem>,
-    possible: Vec<Call>,
 }
 
 impl<'a> Proof<'a> {
@@ -77,21 +75,17 @@ impl<'a> Proof<'a> {
 
     /// The only way to a plan that can run.
     pub fn into_proved(self) -> Result<Proved<'a>, Box<Self>> {
-        if self.problems.is_empty() {
-            Ok(Proved::new(self.plan, self.possible))
-        } else {
-            Err(Box::new(self))
-        }
+        if self.problems.is_empty() { Ok(Proved::new(self.plan)) } else { Err(Box::new(self)) }
     }
 }
 
 impl<'a> Plan<'a> {
-    pub fn prove(self, z3: &Z3) -> Proof<'a> {
-        let (mut problems, mut possible) = (self.problems.clone(), Vec::new());
+    pub fn prove(mut self, z3: &Z3) -> Proof<'a> {
+        let mut problems = self.problems.clone();
         if self.target.is_some() {
             term::scope(|| {
                 let (mut findings, sites) = self.evaluate(&self.guarantees);
-                possible = std::mem::take(&mut findings.possible);
+                self.image.foreseen = std::mem::take(&mut findings.possible).into();
                 problems.extend(self.settle(findings, sites, z3));
             });
         }
@@ -106,7 +100,7 @@ impl<'a> Plan<'a> {
             seen.insert((place, it.message.clone(), call))
         });
         problems.sort_by_key(|problem| problem.span);
-        Proof { plan: self, problems, possible }
+        Proof { plan: self, problems }
     }
 
     fn line_start(&self, span: Span) -> Option<usize> {
@@ -237,7 +231,7 @@ impl<'a> Plan<'a> {
         trace.last_mut().into_iter().for_each(|step| step.outcome = crate::Outcome::Stopped);
         let is_precondition = matches!(found.breach.subject, Subject::Precondition(_));
         let uses_results = trace.len() > 1 && found.breach.reason.is_none();
-        let help = "if this value comes from a result, test it before the call, as in `if value:`";
+        let help = "if this value comes from a result, test for that before the call";
         Problem {
             help: (is_precondition && uses_results).then(|| help.to_owned()),
             trace,

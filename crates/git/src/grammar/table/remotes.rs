@@ -56,6 +56,7 @@ pub(super) const COMMANDS: &[Command] = &[
         shared_options: &[FETCHING, TRANSFER],
         operands: &[REPOSITORY, Role::Refspec],
         effects: &[FETCH, writes("stores objects and updates refs")],
+        rule: Some(rules::fetch),
         ..USUAL
     },
     Command {
@@ -67,6 +68,7 @@ pub(super) const COMMANDS: &[Command] = &[
         shared_options: &[MERGING, FETCHING, TRANSFER],
         operands: &[REPOSITORY, Role::Refspec],
         effects: &[FETCH, writes("changes the branch and the work tree")],
+        rule: Some(rules::fetch),
         ..USUAL
     },
     Command {
@@ -209,7 +211,7 @@ pub(super) const COMMANDS: &[Command] = &[
         options_precede_verb: true,
         verbs: &[
             Command { name: "submodule status", ..SHOWS_SUBMODULES },
-            Command { name: "submodule init", ..CHANGES_SUBMODULES },
+            Command { name: "submodule init", effects: &[REPOINT], ..CHANGES_SUBMODULES },
             Command { name: "submodule absorbgitdirs", ..CHANGES_SUBMODULES },
             Command { name: "submodule sync", effects: &[REPOINT], ..CHANGES_SUBMODULES },
             Command {
@@ -243,9 +245,10 @@ pub(super) const COMMANDS: &[Command] = &[
                 name: "submodule update",
                 own_options: &[
                     plain(
-                        "i|init recursive remote q|quiet progress N|no-fetch checkout m|merge depth=
+                        "recursive remote q|quiet progress N|no-fetch checkout m|merge depth=
                          j|jobs= single-branch recommend-shallow filter=",
                     ),
+                    does("i|init", RepointsRemote, "adds the remotes that `.gitmodules` names"),
                     does("f|force", DiscardsWork, "throws away local changes"),
                     does("r|rebase", RewritesHistory, "replaces local commits"),
                 ],

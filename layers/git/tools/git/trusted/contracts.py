@@ -53,7 +53,8 @@ def never_subcommands(blocklist: list[str]) -> ContractSpec:
     # An entry such as "reset --hard" would match nothing, and so promise less than it reads.
     if any(name.split() != [name] for name in blocklist):
         raise ValueError('each entry is one subcommand, such as "reset", with no options')
-    return Git.all(lambda e: e.subcommand not in blocklist) & _NONE_OPAQUE
+    # It says nothing of the commands that the plan does run.
+    return proviso(Git.all(lambda e: e.subcommand not in blocklist)) & _NONE_OPAQUE
 
 
 @contract(description="Every git command and push runs under {root}, and names no place outside.")
