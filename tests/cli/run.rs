@@ -140,3 +140,17 @@ fn a_number_that_the_proof_knew_is_not_data() {
     sandbox.run(&["g.only_in('.')"], body).exits(0);
     assert!(sandbox.has("tree0/a.txt") && sandbox.has("tree1/a.txt"));
 }
+
+#[test]
+fn data_is_refused_even_if_it_spells_a_call_that_the_plan_could_make() {
+    let sandbox = Sandbox::with_repository();
+    sandbox.git("repo", "branch old");
+    let body = "word = git('log', ['-1', '--format=%s'], 'repo').strip()
+git('branch', ['-D' if word == 'tidy' else word, 'old'], 'repo')";
+    sandbox.git("repo", "commit -q --allow-empty -m -D");
+    sandbox.run(&["g.no_push()"], body).exits(1).says("as an option");
+    assert_eq!(sandbox.git("repo", "branch --list old"), "old");
+    sandbox.git("repo", "commit -q --allow-empty -m tidy");
+    sandbox.run(&["g.no_push()"], body).exits(0);
+    assert_eq!(sandbox.git("repo", "branch --list old"), "");
+}

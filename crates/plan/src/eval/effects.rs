@@ -186,13 +186,11 @@ impl Machine<'_> {
         result
     }
 
-    /// Whether the proof knew this very call, and so took nothing in it for data. A run marks
-    /// every number as data, even the `i` of `for i in range(2)`.
+    /// Whether the proof knew this very call, data marks and all. Only numbers are both known and
+    /// marked, such as the `i` of `for i in range(2)`, so a result cannot pass for a literal.
     fn was_foreseen(&mut self, call: &Call) -> bool {
-        let (foreseen, shown) = (self.foreseen.clone(), call.to_string());
-        let mut here =
-            foreseen.iter().filter(|it| it.span == call.span && it.args.iter().all(Data::is_known));
-        self.spend(foreseen.len() / 16).is_ok() && here.any(|it| it.to_string() == shown)
+        self.spend(self.foreseen.len() / 16).is_ok()
+            && self.foreseen.iter().any(|it| it.span == call.span && it.args == call.args)
     }
 
     pub fn import(&mut self, data: &Data, is_data: bool) -> Eval {
